@@ -7,18 +7,15 @@ annotators. The demo is measured first, while it has the database to itself.
 import json
 import sys
 import time
-from datetime import timedelta
 from typing import Any
 
-import numpy as np
 from django.db import connection
 from django.test import Client
-from django.utils import timezone
 
 from benchmarks.scratch import scratch_site
 
 SPEECHES, PAIRS, TOPICS, TESTS_A_SPEECH = 1127, 73_931, 200, 8
-ANNOTATORS, QUOTA, PROMOTED = 200, 7, 28
+QUOTA, PROMOTED = 7, 28
 RUNS, MOST_TIMES = 7, 3
 
 
@@ -34,7 +31,9 @@ def demo() -> Any:
 def papers_campaign() -> Any:
     from annotation.batch_plans import BatchRequest
     from annotation.batches import open_batch
+    from annotation.members import add_members
     from annotation.models import KnownAnswer, Pair, Speech
+    from benchmarks.filling import CROWD, judge
     from labeljury.demo.install import DATA
     from labeljury.refresh import refresh
     from quality.candidates import current_candidates
@@ -57,50 +56,11 @@ def papers_campaign() -> Any:
         KnownAnswer(**claim(n, f"t{n}"), answer=("explicit", "no_mention")[n % 2])
         for n in range(SPEECHES * TESTS_A_SPEECH)
     )
-    judge(open_batch(project=project, request=BatchRequest(name="first", quota=QUOTA)).batch)
+    batch = open_batch(project=project, request=BatchRequest(name="first", quota=QUOTA)).batch
+    judge(batch, add_members(project=project, names=[f"w{n}" for n in range(CROWD)]))
     refresh(project)
     promote(project=project, members=[one.member for one in current_candidates(project)[:PROMOTED]])
     return project
-
-
-def judge(batch: Any) -> None:
-    """Fill every quota in bulk. As in real crowds, a few annotators do much of the work."""
-    from annotation.members import add_members
-    from annotation.models import Assignment, Judgment, Question
-
-    random = np.random.default_rng(0)
-    members = add_members(project=batch.project, names=[f"w{n}" for n in range(ANNOTATORS)])
-    accuracy = random.uniform(0.7, 0.95, ANNOTATORS)
-    keenness = 1 / np.arange(10, ANNOTATORS + 10)
-    truths: dict[int, list[bool]] = {}
-    questions = Question.objects.filter(unit__batch=batch).order_by("unit", "position")
-    for unit, known in questions.values_list("unit", "test__answer"):
-        truths.setdefault(unit, []).append(known == "explicit" if known else random.random() < 0.25)
-
-    assignments, judgments = [], []
-    at = timezone.now() - timedelta(minutes=len(truths) * QUOTA)
-    for unit, truth in truths.items():
-        for n in random.choice(ANNOTATORS, QUOTA, replace=False, p=keenness / keenness.sum()):
-            at += timedelta(minutes=1)
-            both = {"unit_id": unit, "member": members[n], "guidelines_version": 1}
-            times = {"first_shown_at": at - timedelta(minutes=4), "expires_at": at}
-            assignments.append(
-                Assignment(**both, **times, state="submitted", price=batch.price, funded=True)
-            )
-            says_mentioned = (random.random(len(truth)) < accuracy[n]) == truth
-            judgments.append(
-                Judgment(
-                    **both,
-                    project=batch.project,
-                    assignment=assignments[-1],
-                    answers="".join(np.where(says_mentioned, "e", "n")),
-                    submitted_at=at,
-                    seconds=240,
-                )
-            )
-    Assignment.objects.bulk_create(assignments)
-    Judgment.objects.bulk_create(judgments)
-    batch.units.update(counted=QUOTA, queue_position=None)
 
 
 def seconds_by_page(project: Any) -> dict[str, float]:

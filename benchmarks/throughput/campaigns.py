@@ -1,13 +1,13 @@
 """Fills a labeljury site for the benchmarks, through its own commands where that is quick."""
 
-import csv
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from benchmarks.throughput.driver import speech_and_claims
+from tests.support.csv_files import write_csv
 from tests.support.servers import create_database, private_redis
 from tests.support.site import Site
 
@@ -40,13 +40,6 @@ def serving(site: Site) -> Iterator[int]:
         yield urlsplit(url).port or 80
 
 
-def _table(path: Path, header: str, rows: Iterable[Sequence[object]]) -> Path:
-    with path.open("w", newline="") as file:
-        csv.writer(file).writerow(header.split(","))
-        csv.writer(file).writerows(rows)
-    return path
-
-
 def files_for(folder: Path, *, speeches: int, claims: int, tests: int) -> list[str]:
     """The arguments of `load`. Half of the tests are mentioned."""
     content = [speech_and_claims(number, claims + tests) for number in range(speeches)]
@@ -69,7 +62,10 @@ def files_for(folder: Path, *, speeches: int, claims: int, tests: int) -> list[s
             ),
         ),
     }
-    return [f"--{name}={_table(folder / f'{name}.csv', *table)}" for name, table in tables.items()]
+    return [
+        f"--{name}={write_csv(folder / f'{name}.csv', header, *rows)}"
+        for name, (header, rows) in tables.items()
+    ]
 
 
 def open_campaign(site: Site, slug: str, *, speeches: int, claims: int, quota: int) -> None:
@@ -82,7 +78,7 @@ def open_campaign(site: Site, slug: str, *, speeches: int, claims: int, quota: i
 
 def fill(site: Site, slug: str) -> None:
     """Complete the batch with the judgments of a simulated crowd, stored directly."""
-    site.run("shell", "-c", f"from benchmarks.throughput.filling import fill; fill({slug!r})")
+    site.run("shell", "-c", f"from benchmarks.filling import fill; fill({slug!r})")
 
 
 def links(site: Site, slug: str, names: Iterable[str]) -> list[str]:

@@ -22,9 +22,11 @@ def measure(site: Site, times: int) -> dict[str, tuple[float, float]]:
     campaigns.analyze(site)
     campaigns.fill(site, "size")
     campaigns.analyze(site)
+    export = ("export", "size", site.folder / "export")
+    figures["export before a refresh"] = campaigns.measured(site, *export)
     figures["refresh"] = campaigns.measured(site, "refresh", "size")
     campaigns.analyze(site)
-    figures["export"] = campaigns.measured(site, "export", "size", site.folder / "export")
+    figures["export"] = campaigns.measured(site, *export)
     return figures
 
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from typing import Any, TypeVar
 
 from django.conf import settings
-from django.core.management.base import BaseCommand
+from django.core.management.base import BaseCommand, CommandParser
 from tqdm import tqdm
 
 from annotation.errors import InputError
@@ -59,6 +59,17 @@ def key_value(argument: str) -> tuple[str, str]:
     if not equals or not key:
         raise ArgumentTypeError(f'"{argument}" needs the form NAME=VALUE')
     return key.strip(), value.strip()
+
+
+def add_column_option(parser: CommandParser) -> None:
+    parser.add_argument(
+        "--column",
+        metavar="OURS=THEIRS",
+        type=key_value,
+        action="append",
+        default=[],
+        help="what the file calls a column, such as label=verdict. May be repeated",
+    )
 
 
 def site_url() -> str:

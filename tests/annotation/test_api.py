@@ -2,7 +2,6 @@ import shutil
 from pathlib import Path
 
 import pytest
-from django.core.management import call_command
 from rest_framework.test import APIClient
 
 from annotation.accounts import issue_token
@@ -154,10 +153,3 @@ def test_audio_goes_to_members_only_and_in_ranges(zoo, campaign):
     assert APIClient().get(url).status_code == 401
     assert stranger.get(url).status_code == 404
     assert stranger.get(url.replace("/zoo/", "/other/")).status_code == 404
-
-
-def test_schema_is_valid_and_served(client, db, tmp_path):
-    call_command("spectacular", validate=True, fail_on_warn=True, file=str(tmp_path / "schema"))
-    schema = client.get("/api/v1/schema/?format=json").json()
-    assert "/api/v1/projects/{slug}/next/" in schema["paths"]
-    assert "/api/v1/assignments/{id}/submit/" in schema["paths"]

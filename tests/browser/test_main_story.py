@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from labeljury.demo.install import DATA
 from tests.browser.desk import EXPLICIT, IMPLICIT, NO_MENTION, Desk, heading, until
-from tests.support.campaign import read_csv
+from tests.support.csv_files import read_csv
 
 PASSWORD = "a jury of seven herons"
 LABELS = {"1": EXPLICIT, "2": IMPLICIT, "3": NO_MENTION}

@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 from tests.browser.backstage import speech
 from tests.browser.desk import Desk, click, heading
 from tests.browser.test_accessibility import check
-from tests.support.campaign import read_csv
 from tests.support.crews import SMALL_CROWD, careful
+from tests.support.csv_files import read_csv
 from tests.support.prolific import TOKEN
 
 

@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager, suppress
 import redis
 
 from tests.stack.clients import client
-from tests.support.campaign import write_csv
+from tests.support.csv_files import write_csv
 from tests.support.programs import ROOT
 from tests.support.site import Site
 

@@ -109,6 +109,11 @@ def test_revoked_token_stops_working(admin):
     assert script.get("/tokens/", status=401)["code"] == "authentication_failed"
 
 
-def test_schema_is_valid_and_complete(tmp_path):
+def test_schema_is_valid_and_served(client, db, tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yml")
-    assert "/api/v1/projects/{slug}/channel/:" in (tmp_path / "schema.yml").read_text()
+
+    paths = client.get("/api/v1/schema/?format=json").json()["paths"]
+
+    assert "/api/v1/projects/{slug}/next/" in paths
+    assert "/api/v1/assignments/{id}/submit/" in paths
+    assert "/api/v1/projects/{slug}/channel/" in paths

@@ -9,7 +9,7 @@ from annotation.models import Member, Project, Token
 from labeljury.cli import COMMANDS
 from labeljury.demo import demo_links
 from labeljury.demo.install import DATA
-from tests.support.campaign import write_csv
+from tests.support.csv_files import write_csv
 
 pytestmark = pytest.mark.django_db
 

@@ -13,7 +13,7 @@ from annotation.jobs import MAX_ATTEMPTS
 from annotation.models import Job
 from labeljury import background, releases
 from labeljury.exports import ExportRequest
-from tests.support.campaign import read_csv
+from tests.support.csv_files import read_csv
 
 API = "/api/v1/projects/zoo/releases/"
 PAGE = reverse("releases", args=["zoo"])

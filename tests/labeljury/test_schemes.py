@@ -10,7 +10,7 @@ from annotation.errors import InputError
 from annotation.records import read_records
 from labeljury.refresh import refresh
 from quality.models import Score
-from tests.support.campaign import read_csv
+from tests.support.csv_files import read_csv
 from tests.support.sentences import (
     CAGES,
     CLAIMS,

@@ -5,7 +5,7 @@ from labeljury.refresh import refresh
 from quality.group_work import names_in
 from quality.verdicts import Verdict
 from tests.support.api import Api
-from tests.support.campaign import write_csv
+from tests.support.csv_files import write_csv
 
 CLAIMS = range(1, 161)
 HONEST = [f"honest{number}" for number in range(6)]

@@ -1,6 +1,7 @@
 """Sets small projects up through the command line."""
 
-from tests.support.campaign import TOPIC, write_csv
+from tests.support.campaign import TOPIC
+from tests.support.csv_files import write_csv
 from tests.support.servers import create_database
 from tests.support.site import Site
 

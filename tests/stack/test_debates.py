@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.stack.clients import Annotator
-from tests.support.campaign import read_csv
+from tests.support.csv_files import read_csv
 from tests.support.programs import require_data
 from tests.support.site import Site
 

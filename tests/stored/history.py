@@ -19,7 +19,8 @@ from quality import channel
 from quality.pay import bonuses, ledger, payouts
 from quality.verdicts import overrule
 from tests.access.specimens import specimens
-from tests.support.campaign import TOPIC, rightly, write_csv, wrongly
+from tests.support.campaign import TOPIC, rightly, wrongly
+from tests.support.csv_files import write_csv
 
 # Nothing else in it lets anyone in: no account has a password, and the other tokens are lost.
 TEST_ONLY = "test-only"

@@ -17,7 +17,7 @@ from labeljury.refresh import refresh
 from quality.pay.ledger import balance_of, entries_of
 from tests.access.specimens import TONE
 from tests.stored.history import TEST_ONLY
-from tests.support.campaign import read_csv
+from tests.support.csv_files import read_csv
 
 BACKUPS = sorted(Path(__file__).parent.glob("labeljury-*.zip"))
 # What people did and loaded. A later release may well derive other scores from it.

@@ -1,6 +1,5 @@
 """Builds small projects, and works in them through the real operations."""
 
-import csv
 from pathlib import Path
 
 from annotation import judging, leasing
@@ -10,21 +9,11 @@ from annotation.loading import Sources, load
 from annotation.members import add_members
 from annotation.sheets import sheet_of
 from labeljury.projects import create_project
+from tests.support.csv_files import write_csv
 
 TOPIC = "Zoos should close"
 # Their results can be worked out on paper. A test of the defaults names them.
 PLAIN_RULES = {"method": "majority", "policy": "paper"}
-
-
-def write_csv(path, header, *rows):
-    with Path(path).open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows([header.split(","), *rows])
-    return Path(path)
-
-
-def read_csv(path):
-    with Path(path).open(newline="", encoding="utf-8") as file:
-        return list(csv.DictReader(file))
 
 
 class Campaign:

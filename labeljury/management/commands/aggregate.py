@@ -12,7 +12,7 @@ from annotation.errors import InputError
 from annotation.tables import FORMATS, write_table
 from annotation.wording import plural
 from labeljury.aggregating import ALL, aggregate
-from labeljury.management.base import ProductCommand, key_value
+from labeljury.management.base import ProductCommand, add_column_option
 
 DECIMALS = 6
 
@@ -40,14 +40,7 @@ class Command(ProductCommand):
         parser.add_argument(
             "--gold", metavar="FILE", type=Path, help="right answers (item, label) to score by"
         )
-        parser.add_argument(
-            "--column",
-            metavar="OURS=THEIRS",
-            type=key_value,
-            action="append",
-            default=[],
-            help="what the file calls a column, such as label=sentiment",
-        )
+        add_column_option(parser)
         parser.add_argument(
             "-o",
             "--output",

@@ -7,7 +7,7 @@ from aggregation.rules import DEFAULT_METHOD, METHODS
 from annotation.addresses import PRIVATE_NETWORKS
 from annotation.errors import InputError
 from labeljury.audits import FILES, audit
-from labeljury.management.base import ProductCommand, key_value
+from labeljury.management.base import ProductCommand, add_column_option
 from quality.audit.digest import digest
 from quality.audit.judging import CALIBRATED, POLICIES
 
@@ -40,14 +40,7 @@ class Command(ProductCommand):
             action="append",
             help="reduce answers to these labels against the rest, and apply the accept-rate rule",
         )
-        parser.add_argument(
-            "--column",
-            metavar="OURS=THEIRS",
-            type=key_value,
-            action="append",
-            default=[],
-            help="what the file calls a column, such as label=sentiment",
-        )
+        add_column_option(parser)
         parser.add_argument(
             "--min-seconds",
             metavar="N",

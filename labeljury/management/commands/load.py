@@ -7,7 +7,7 @@ from annotation.errors import FileError, InputError
 from annotation.loading import Sources, load
 from annotation.models import Audience, Pair
 from annotation.wording import plural
-from labeljury.management.base import ProductCommand, key_value
+from labeljury.management.base import ProductCommand, add_column_option
 from labeljury.projects import find_project
 
 
@@ -26,7 +26,7 @@ class Command(ProductCommand):
         parser.add_argument("slug", metavar="SLUG")
         add_file("--speeches", "speech_id, topic, text, [stance], [audio], [claims]")
         add_file("--claims", "speech_id or topic and stance; claim, [claim_id]. May be repeated")
-        add_file("--tests", "speech_id, claim, answer, [reason]")
+        add_file("--tests", "speech_id, claim, answer, [reason], [sentence]")
         parser.add_argument(
             "--audio",
             metavar="DIR",
@@ -36,14 +36,7 @@ class Command(ProductCommand):
         add_file("--votes", "speech_id, claim_id, annotator, label")
         parser.add_argument("--audience", choices=Audience.values, help="who cast the votes")
         add_file("--reference", "a language model's answers: speech_id, claim_id, model, label")
-        parser.add_argument(
-            "--column",
-            metavar="OURS=THEIRS",
-            type=key_value,
-            action="append",
-            default=[],
-            help="read one of our columns from a column of another name",
-        )
+        add_column_option(parser)
         parser.add_argument("--dry-run", action="store_true", help="check, and change nothing")
 
     def handle(self, *, slug: str, dry_run: bool, **options: Any) -> None:

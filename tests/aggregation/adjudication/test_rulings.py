@@ -6,7 +6,7 @@ from annotation.models import KnownAnswer, Project, Question
 from labeljury.exports import ExportRequest, export
 from labeljury.freshness import freshness_of
 from labeljury.refresh import prepare, publish, refresh
-from tests.support.campaign import read_csv
+from tests.support.csv_files import read_csv
 
 
 def is_stale(bench):

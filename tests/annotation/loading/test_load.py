@@ -5,7 +5,8 @@ import pytest
 from annotation.errors import FileError, InputError
 from annotation.loading import Sources, load
 from annotation.models import KnownAnswer, Pair, Speech
-from tests.support.campaign import TOPIC, write_csv
+from tests.support.campaign import TOPIC
+from tests.support.csv_files import write_csv
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 from annotation.errors import FileError
 from annotation.loading import Sources, load
 from annotation.models import Speech
-from tests.support.campaign import write_csv
+from tests.support.csv_files import write_csv
 
 TONES = Path(__file__).parents[1] / "audio"
 

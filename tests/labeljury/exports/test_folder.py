@@ -19,7 +19,8 @@ from labeljury.exports import ExportRequest, export, results
 from labeljury.exports.rows import Dataset
 from labeljury.exports.splits import split_topics
 from labeljury.refresh import refresh
-from tests.support.campaign import Campaign, read_csv
+from tests.support.campaign import Campaign
+from tests.support.csv_files import read_csv
 from tests.support.sentences import CAGES, CLAIMS, TEXT, judge_sentences, zoo_with_sentences
 
 TONE = Path(__file__).parents[2] / "annotation" / "audio" / "tone.mp3"

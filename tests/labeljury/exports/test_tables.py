@@ -4,7 +4,8 @@ import pytest
 from annotation.batches import change_batch
 from annotation.errors import InputError
 from labeljury import exports
-from tests.support.campaign import TOPIC, read_csv
+from tests.support.campaign import TOPIC
+from tests.support.csv_files import read_csv
 
 PROMISED_COLUMNS = {
     "labels": "speech_id claim_id topic claim label mentioned p_explicit p_implicit p_no_mention "
