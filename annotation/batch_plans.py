@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from django.db.models import Exists, OuterRef
-
 from annotation import limits
 from annotation.batch_warnings import WorkPlans, hidden_test_warnings, quiz_warnings
 from annotation.errors import InputError
@@ -208,23 +206,24 @@ def _pairs_to_release(batch: Batch, request: BatchRequest) -> dict[int, list[int
                 "No pair is labelled as mentioned at speech level yet. Run a speech-level batch "
                 "first, or choose other sentences."
             )
-    if not request.all_pairs:
-        released = Question.objects.filter(
-            pair=OuterRef("pk"),
-            unit__kind=Unit.Kind.WORK,
-            unit__batch__audience=request.audience,
-            unit__batch__scheme=batch.scheme,
-        )
-        pairs = pairs.filter(~Exists(released))
+    # Subtracted here: as an anti-join, one wrong estimate costs PostgreSQL many minutes.
+    released = set() if request.all_pairs else _released_pairs(batch)
     by_speech = defaultdict(list)
     for speech, pk in pairs.order_by("speech", "pk").values_list("speech", "pk"):
-        by_speech[speech].append(pk)
+        if pk not in released:
+            by_speech[speech].append(pk)
     if not by_speech:
         raise InputError(
             f"Every pair is already in a batch for the {request.audience}. Load more, raise that "
             "batch's quota, or include pairs from earlier batches (--all-pairs)."
         )
     return by_speech if request.sample is None else _sample(by_speech, request.sample, request.name)
+
+
+def _released_pairs(batch: Batch) -> set[int | None]:
+    earlier = batch.project.batches.filter(audience=batch.audience, scheme=batch.scheme)
+    asked = Question.objects.filter(unit__kind=Unit.Kind.WORK, unit__batch__in=list(earlier))
+    return set(asked.values_list("pair", flat=True).distinct())
 
 
 def _sample(by_speech: dict[int, list[int]], size: int, name: str) -> dict[int, list[int]]:

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from django.db import connection
 
-from annotation.models import KnownAnswer, Unit
+from annotation.models import Batch, KnownAnswer, Question, Unit
 from annotation.sentences.splitting import Span
+from annotation.table_statistics import analyze_after_commit
 from annotation.unit_plans import UnitPlan
 
 
@@ -44,3 +45,5 @@ def store_units(planned: Sequence[PlannedUnit]) -> None:
                 for position, (pair, test, span) in enumerate(each.asks)
             ],
         )
+    questions = sum(len(each.asks) for each in planned)
+    analyze_after_commit(Batch, Unit, Question, KnownAnswer, rows_written=questions)

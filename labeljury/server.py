@@ -18,8 +18,8 @@ from annotation.errors import InputError
 from labeljury.background import work_until
 
 LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
-# Each thread keeps a database connection, and more of them only contend for the GIL.
-THREADS_PER_WORKER = 4
+# A thread is started for each connection that needs one: see `request_threads`.
+CONNECTIONS_PER_WORKER = 1024
 STOP_SECONDS = 10
 _TO_STDERR = {
     "class": "logging.StreamHandler",
@@ -56,8 +56,8 @@ def serve(*, address: str, port: int, workers: int, when_ready: Callable[[], Non
         interface=Interfaces.WSGI,
         websockets=False,
         workers=workers,
-        blocking_threads=THREADS_PER_WORKER,
-        blocking_threads_idle_timeout=600,
+        backpressure=CONNECTIONS_PER_WORKER,
+        blocking_threads=CONNECTIONS_PER_WORKER,
         respawn_failed_workers=True,
         workers_kill_timeout=STOP_SECONDS,
         log_level=LogLevels.error,

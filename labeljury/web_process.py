@@ -6,9 +6,10 @@ import os
 import threading
 from multiprocessing.process import BaseProcess
 
-from labeljury.wsgi import application
+from labeljury import wsgi
+from labeljury.request_threads import on_own_threads
 
-__all__ = ["application"]
+application = on_own_threads(wsgi.application)
 
 
 def _end_with(parent: BaseProcess) -> None:

@@ -17,7 +17,8 @@ from annotation.loading.report import Report, Tracker, untracked
 from annotation.loading.speeches import SeenWork, attach_audio, store_speeches
 from annotation.loading.votes import store_votes
 from annotation.log import COMMAND_LINE, Actor
-from annotation.models import Audience, Project
+from annotation.models import Audience, KnownAnswer, Pair, Project, Speech
+from annotation.table_statistics import analyze_after_commit
 from annotation.tables import Table
 from annotation.transactions import revising
 
@@ -129,6 +130,7 @@ def _store(project: Project, contents: _Contents, audience: str | None, report: 
     store_known_answers(
         project=project, rows=contents.known_answers, speeches=speeches, report=report
     )
+    analyze_after_commit(Speech, Pair, KnownAnswer, rows_written=report.added.total())
     if contents.reference:
         store_reference(project=project, table=contents.reference, speeches=speeches, report=report)
     if contents.votes and audience:

@@ -15,6 +15,7 @@ from annotation.labels import (
 from annotation.loading.answers import AnswerRow, checked_answers
 from annotation.loading.report import Place, Report
 from annotation.models import Batch, Judgment, Member, Pair, Project, Question, Speech, Unit
+from annotation.table_statistics import analyze_after_commit
 from annotation.tables import Table
 from annotation.wording import plural, some_of
 
@@ -130,6 +131,7 @@ def _store_batch(
             unit.save(update_fields=["counted"])
     Question.objects.bulk_create(questions, batch_size=5000)
     Judgment.objects.bulk_create(judgments, batch_size=2000)
+    analyze_after_commit(Batch, Unit, Question, Member, Judgment, rows_written=len(questions))
 
 
 def _members(project: Project, names: list[str], report: Report) -> dict[str, Member]:

@@ -17,9 +17,7 @@ def measure(site: Site, times: int) -> dict[str, tuple[float, float]]:
     )
     site.run("project", "create", "size")
     figures = {"load": campaigns.measured(site, "load", "size", *files)}
-    campaigns.analyze(site)
     figures["batch open"] = campaigns.measured(site, "batch", "open", "size", "first")
-    campaigns.analyze(site)
     campaigns.fill(site, "size")
     campaigns.analyze(site)
     export = ("export", "size", site.folder / "export")

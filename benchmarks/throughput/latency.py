@@ -3,19 +3,18 @@
 import argparse
 import random
 import re
-import socket
 import tempfile
 import threading
 import time
-import wave
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 from urllib.parse import urljoin
 
 from benchmarks.throughput import campaigns
 from benchmarks.throughput.annotators import LABELS, ApiAnnotator, signed_in
 from benchmarks.throughput.driver import ANNOTATORS, CLAIMS, Client, Timings, after, repeat
+from tests.support.downloads import UNBUFFERABLE_BYTES, slow_downloads, write_noise
 from tests.support.servers import private_postgresql, wait_until
 from tests.support.site import Site
 
@@ -29,12 +28,9 @@ CROWDS = (250, 500, 1000, 1500, 2000, 3000, 4000)
 
 def prepare(site: Site) -> None:
     campaigns.open_campaign(site, "work", speeches=1000, claims=CLAIMS - 2, quota=50)
-    folder = site.folder / "audio"
-    folder.mkdir()
-    with wave.open(str(folder / "0.wav"), "wb") as audio:
-        audio.setparams((1, 2, 8000, 0, "NONE", ""))
-        audio.writeframes(random.randbytes(AUDIO_BYTES))
-    site.run("load", "work", "--audio", folder)
+    write_noise(site.folder / "audio" / "0.wav", AUDIO_BYTES)
+    write_noise(site.folder / "audio" / "1.wav", UNBUFFERABLE_BYTES)
+    site.run("load", "work", "--audio", site.folder / "audio")
     size = {"speeches": campaigns.PAPER_SPEECHES, "claims": campaigns.PAPER_CLAIMS}
     campaigns.open_campaign(site, "paper", **size, quota=campaigns.PAPER_QUOTA)
     campaigns.fill(site, "paper")
@@ -75,22 +71,6 @@ def during_refreshes(site: Site, cycles: list[Callable[[], None]]) -> Timings:
     return timings
 
 
-@contextmanager
-def slow_downloads(annotator: ApiAnnotator, path: str) -> Iterator[None]:
-    """Each takes the first bytes and then no more."""
-    authorization = annotator.client.headers["Authorization"]
-    request = f"GET {path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: {authorization}\r\n\r\n"
-    with ExitStack() as stack:
-        for _ in range(SLOW_DOWNLOADS):
-            download = stack.enter_context(socket.socket())
-            download.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
-            download.settimeout(20)
-            download.connect(("127.0.0.1", annotator.client.port))
-            download.sendall(request.encode())
-            assert download.recv(12) == b"HTTP/1.1 200"
-        yield
-
-
 def steps_of(annotator: ApiAnnotator, audio: str) -> Iterator[object]:
     """One request at a time, for ever: take a unit, get its audio, save each answer, submit."""
     while True:
@@ -126,22 +106,26 @@ def at_human_pace(annotators: list[ApiAnnotator], audio: str) -> None:
 
 def measure(site: Site) -> None:
     prepare(site)
-    tokens = site.tokens("work", *(f"annotator{number}" for number in range(200))).values()
+    tokens = [*site.tokens("work", *(f"annotator{number}" for number in range(200))).values()]
     [link] = campaigns.links(site, "work", ["visitor"])
     with campaigns.serving(site) as port:
         annotators = [ApiAnnotator(port, "work", token) for token in tokens]
         audio = annotators[0].take()["audio_url"]
+        annotators[0].cycle()
+        long_audio = annotators[0].take()["audio_url"]
         print(f"  the annotation page: {page_weight(signed_in(port, link)) / 1000:.0f} KB")
         cycles = [annotator.cycle for annotator in annotators[:ANNOTATORS]]
         repeat(cycles, until=after(5))
         time.sleep(10)
         calm = repeat(cycles, until=after(30), pause=PAUSE_SECONDS)
         print(f"  a cycle: p95 {calm.p95_ms:.0f} ms")
-        troubled = {"during a refresh": during_refreshes(site, cycles)}
-        with slow_downloads(annotators[-1], audio):
-            troubled["beside slow downloads"] = repeat(cycles, until=after(20), pause=PAUSE_SECONDS)
-        for name, timings in troubled.items():
+
+        def compare(name: str, timings: Timings) -> None:
             print(f"  {name}: {timings.p95_ms:.0f} ms, {timings.p95_ms / calm.p95_ms:.2f} times")
+
+        compare("during a refresh", during_refreshes(site, cycles))
+        with slow_downloads(port, long_audio, token=tokens[0], count=SLOW_DOWNLOADS):
+            compare("beside slow downloads", repeat(cycles, until=after(20), pause=PAUSE_SECONDS))
         at_human_pace(annotators, audio)
 
 

@@ -15,6 +15,7 @@ from filelock import FileLock
 
 from annotation.disk import sync_file, sync_folder
 from annotation.errors import InputError
+from annotation.table_statistics import analyze_after_commit
 from labeljury import environment
 from labeljury.backups import layout, schema
 from labeljury.backups.layout import FOLDERS, Manifest, Outcome
@@ -94,6 +95,7 @@ def _fill(archive: ZipFile, manifest: Manifest) -> None:
                 for name, table in manifest["tables"].items():
                     with archive.open(layout.table_entry(name)) as lines:
                         load_table(models[name], table, lines)
+                    analyze_after_commit(models[name], rows_written=table["rows"])
                 connection.check_constraints()
                 _move(moves)
         except (DataError, IntegrityError) as error:

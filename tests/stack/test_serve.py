@@ -10,7 +10,9 @@ import time
 import httpx
 import pytest
 
-from tests.stack.clients import client, post_form
+from tests.stack.clients import Annotator, client, post_form
+from tests.stack.projects import open_project
+from tests.support.downloads import UNBUFFERABLE_BYTES, slow_downloads, write_noise
 from tests.support.servers import free_port
 
 
@@ -58,6 +60,18 @@ def test_port_of_another_server_is_refused(site):
         f"Cannot listen on 127.0.0.1, port {port}: Address already in use. "
         "Choose another --host or --port.\n"
     )
+
+
+def test_work_goes_on_beside_fifty_stalled_downloads(site):
+    open_project(site.migrated(), "zoo")
+    recording = write_noise(site.folder / "audio" / "s0.wav", UNBUFFERABLE_BYTES)
+    site.run("load", "zoo", "--audio", recording.parent)
+    token, port = site.tokens("zoo", "ana")["ana"], free_port()
+    with site.serving(port=port) as (url, _), Annotator(url, "zoo", token) as ana:
+        unit = ana.take()
+        with slow_downloads(port, unit["audio_url"], token=token, count=50):
+            assert ana.http.get(url + unit["audio_url"]).content == recording.read_bytes()
+            assert ana.submit(unit) == {"state": "submitted"}
 
 
 def post_in_two_halves(port, *, between):
