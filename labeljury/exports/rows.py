@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import pandas as pd
-from django.db.models import Count, QuerySet
+from django.db import connection
+from django.db.models import Count, Model, QuerySet
 
 from aggregation.ballots import superseded
 from annotation.evidence import EvidenceSpan, evidence_spans
@@ -21,7 +22,7 @@ from labeljury.exports.splits import split_topics
 from labeljury.models import TableBlock
 from quality.group_work import names_in
 
-CHUNK_JUDGMENTS, CHUNK_SPEECHES, CHUNK_SENTENCES = 2500, 200, 2000
+CHUNK_JUDGMENTS, CHUNK_SPEECHES, CHUNK_SENTENCES = 2500, 450, 2000
 
 
 @dataclass(frozen=True)
@@ -48,20 +49,17 @@ class Dataset:
 
     def _of_pairs(self, table: str) -> Iterator[pd.DataFrame]:
         for block in self.results.blocks_of(table):
-            # By id alone: with the project in the query, SQLite would read all its pairs each time.
-            pairs = pd.concat(
-                frame_of(
-                    Pair.objects.filter(pk__in=ids),
-                    pair=("pk", "id"),
-                    speech=("speech", "id"),
-                    speech_id=("speech__key", "str"),
-                    claim_id=("claim_key", "str"),
-                    topic=("speech__topic", "str"),
-                    claim=("claim", "str"),
-                )
-                for ids in in_chunks(block["pair"].unique().tolist())
+            pairs = _by_id(
+                Pair,
+                block["pair"],
+                speech=("speech", "id"),
+                claim_id=("claim_key", "str"),
+                claim=("claim", "str"),
             )
-            rows = block.join(pairs.set_index("pair"), on="pair")
+            speeches = _by_id(
+                Speech, pairs["speech"], speech_id=("key", "str"), topic=("topic", "str")
+            )
+            rows = block.join(pairs.join(speeches, on="speech"), on="pair")
             yield rows.assign(mentioned=rows["label"] != NO_MENTION)
 
     @cached_property
@@ -183,6 +181,15 @@ class Dataset:
     @cached_property
     def _batch_names(self) -> Mapping[int, str]:
         return dict(self.request.batches(self.project).values_list("pk", "name"))
+
+
+def _by_id(model: type[Model], ids: "pd.Series[int]", **columns: tuple[str, str]) -> pd.DataFrame:
+    """By id alone: given a project or a join, either database may read a whole table each time."""
+    most = connection.features.max_query_params or len(ids)
+    return pd.concat(
+        frame_of(model._default_manager.filter(pk__in=chunk), id=("pk", "id"), **columns)
+        for chunk in in_chunks(ids.unique().tolist(), most)
+    ).set_index("id")
 
 
 def _speeches_in_chunks(judgments: QuerySet[Judgment]) -> Iterator[list[int]]:
