@@ -6,6 +6,7 @@ import pandas as pd
 
 from aggregation.models import Label
 from aggregation.sentence_labels import SUMMARY_COLUMNS
+from annotation.bulk_writes import analyze_after_commit, write_rows
 from annotation.models import Project
 from annotation.slots import in_chunks
 
@@ -14,26 +15,21 @@ FIELDS = ["label", "source", "agreement", "tie", "complete", "scheme", *SUMMARY_
 
 @dataclass(frozen=True)
 class LabelChanges:
-    changed: list[Label]
+    changed: list[tuple[object, ...]]  # A pair, its project, and `FIELDS`.
     removed: list[int]
 
     def save(self) -> None:
         for pairs in in_chunks(self.removed):
             Label.objects.filter(pk__in=pairs).delete()
-        Label.objects.bulk_create(
-            self.changed,
-            batch_size=2000,
-            update_conflicts=True,
-            unique_fields=["pair"],
-            update_fields=FIELDS,
-        )
+        write_rows(Label, ("pair_id", "project_id", *FIELDS), self.changed, key="pair_id")
+        analyze_after_commit(Label, rows_written=len(self.changed))
 
 
 def label_changes(project: Project, labels: pd.DataFrame) -> LabelChanges:
     stored = {pair: values for pair, *values in project.pair_labels.values_list("pair", *FIELDS)}
     rows = labels[FIELDS].astype(object).where(labels[FIELDS].notna(), None).to_numpy().tolist()
     changed = [
-        Label(pair_id=pair, project_id=project.pk, **dict(zip(FIELDS, values, strict=True)))
+        (pair, project.pk, *values)
         for pair, values in zip(labels.index.tolist(), rows, strict=True)
         if stored.pop(pair, None) != values
     ]

@@ -5,6 +5,7 @@ from pathlib import Path
 from django.db import transaction
 
 from annotation import log
+from annotation.bulk_writes import analyze_after_commit
 from annotation.disk import sync_folder
 from annotation.errors import Fault, FileError, InputError
 from annotation.loading import rows
@@ -18,7 +19,6 @@ from annotation.loading.speeches import SeenWork, attach_audio, store_speeches
 from annotation.loading.votes import store_votes
 from annotation.log import COMMAND_LINE, Actor
 from annotation.models import Audience, KnownAnswer, Pair, Project, Speech
-from annotation.table_statistics import analyze_after_commit
 from annotation.tables import Table
 from annotation.transactions import revising
 

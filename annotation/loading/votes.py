@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
+from annotation.bulk_writes import analyze_after_commit, write_rows
 from annotation.labels import (
     LABEL_OF_LETTER,
     LETTERS,
@@ -15,7 +16,6 @@ from annotation.labels import (
 from annotation.loading.answers import AnswerRow, checked_answers
 from annotation.loading.report import Place, Report
 from annotation.models import Batch, Judgment, Member, Pair, Project, Question, Speech, Unit
-from annotation.table_statistics import analyze_after_commit
 from annotation.tables import Table
 from annotation.wording import plural, some_of
 
@@ -106,15 +106,12 @@ def _store_batch(
         Unit(batch=batch, speech_id=speech_id, quota=len(names), counted=len(names))
         for (speech_id, _), names in zip(groups, voters, strict=True)
     )
-    questions: list[Question] = []
+    questions: list[tuple[int, int, int]] = []
     judgments: list[Judgment] = []
     for unit, (_, pairs), names in zip(
         report.track(units, "Storing votes"), groups, voters, strict=True
     ):
-        questions += (
-            Question(unit_id=unit.pk, position=position, pair_id=pair)
-            for position, pair in enumerate(pairs)
-        )
+        questions += ((unit.pk, position, pair) for position, pair in enumerate(pairs))
         of_unit = [
             Judgment(
                 project_id=project.pk,
@@ -129,7 +126,7 @@ def _store_batch(
         if set_aside := sum(bool(judgment.exclusion) for judgment in of_unit):
             unit.counted -= set_aside
             unit.save(update_fields=["counted"])
-    Question.objects.bulk_create(questions, batch_size=5000)
+    write_rows(Question, ("unit_id", "position", "pair_id"), questions)
     Judgment.objects.bulk_create(judgments, batch_size=2000)
     analyze_after_commit(Batch, Unit, Question, Member, Judgment, rows_written=len(questions))
 

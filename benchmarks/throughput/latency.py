@@ -7,7 +7,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from urllib.parse import urljoin
 
@@ -59,7 +59,8 @@ def during_refreshes(site: Site, cycles: list[Callable[[], None]]) -> Timings:
     )
 
     def watch(ended: threading.Event) -> None:
-        wait_until(lambda: not site.query(running), what="its end", seconds=300)
+        with closing(site.connect()) as database:
+            wait_until(lambda: not database.execute(running).fetchall(), what="its end")
         ended.set()
 
     timings = Timings([], 0)
