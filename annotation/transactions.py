@@ -4,6 +4,7 @@ Row locks are always taken in this order, and by ascending id within a table, so
 deadlock: project, members, units, batches. SQLite ignores them and runs one writer at a time.
 """
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TypeVar
@@ -19,6 +20,12 @@ Row = TypeVar("Row", bound=Model)
 def locked(rows: QuerySet[Row]) -> QuerySet[Row]:
     # `no_key` lets others go on inserting rows that point at these.
     return rows.select_for_update(no_key=True).order_by("pk")
+
+
+def let_writers_in() -> None:
+    """Call between transactions in a row. SQLite has no queue: a writer retries every 0.1 s."""
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        time.sleep(0.1)
 
 
 @contextmanager

@@ -6,9 +6,8 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
-from aggregation.adjudication.queue import rank_doubtful, replace_queue
+from aggregation.adjudication.queue import Place, rank_doubtful, replace_queue
 from aggregation.labelling import compute_labels
-from aggregation.models import DoubtfulPair
 from aggregation.round_review import review_rounds
 from aggregation.stored_labels import LabelChanges, label_changes
 from annotation.errors import ConflictError
@@ -37,7 +36,7 @@ class Draft:
     rounds: list[RoundReview]
     channel: ChannelReview
     reports: list[GroupReport]
-    queue: list[DoubtfulPair]
+    queue: list[Place]
     tables: list[TableBlock]
     rulings: int
     digest: Digest

@@ -1,6 +1,7 @@
 """The pairs that wait for a ruling, the most doubtful first."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import pandas as pd
 from django.db.models import QuerySet
@@ -8,6 +9,7 @@ from django.db.models import QuerySet
 from aggregation.adjudication.audits import awaiting_audit
 from aggregation.adjudication.turns import skipped_by, take_turn
 from aggregation.models import DoubtfulPair, Label
+from annotation.bulk_writes import write_rows
 from annotation.labels import NO_MENTION
 from annotation.models import Account, Project
 
@@ -16,8 +18,18 @@ LEAST_DOUBT = 0.1
 QUEUE_LENGTH = 1000
 
 
-def rank_doubtful(project: Project, labels: pd.DataFrame) -> list[DoubtfulPair]:
-    """Unsaved. Pairs that may get more votes come last, since those may settle them."""
+class Place(NamedTuple):
+    """A `DoubtfulPair` that is not stored yet."""
+
+    pair_id: int
+    project_id: int
+    rank: int
+    doubt: float
+    about: str
+
+
+def rank_doubtful(project: Project, labels: pd.DataFrame) -> list[Place]:
+    """Pairs that may get more votes come last, since those may settle them."""
     voted = labels[labels["source"].isin([Label.Source.VOTES, Label.Source.EXPERTS])]
     against, finer = voted["p_no_mention"], voted[["p_explicit", "p_implicit"]]
     of_mention = against.clip(upper=1 - against).round(6)
@@ -35,7 +47,7 @@ def rank_doubtful(project: Project, labels: pd.DataFrame) -> list[DoubtfulPair]:
     )
     first = ranked.head(QUEUE_LENGTH)[["is_about_mention", "doubt"]]
     return [
-        DoubtfulPair(
+        Place(
             pair_id=pair,
             project_id=project.pk,
             rank=rank,
@@ -46,9 +58,9 @@ def rank_doubtful(project: Project, labels: pd.DataFrame) -> list[DoubtfulPair]:
     ]
 
 
-def replace_queue(*, project: Project, queue: Sequence[DoubtfulPair]) -> None:
+def replace_queue(*, project: Project, queue: Sequence[Place]) -> None:
     project.doubtful_pairs.all().delete()
-    DoubtfulPair.objects.bulk_create(queue)
+    write_rows(DoubtfulPair, Place._fields, queue)
 
 
 def queue_of(project: Project) -> QuerySet[DoubtfulPair]:

@@ -23,7 +23,7 @@ AUDIO_BYTES = 4_000_000  # Four minutes of mp3.
 # A person takes four minutes for a unit, and the page saves each answer.
 UNIT_SECONDS = 240
 COMFORTABLE_MS = 500
-CROWDS = (250, 500, 1000, 1500, 2000, 3000, 4000)
+CROWDS = (1000, 2000, 2500, 3000, 3500, 4000)
 
 
 def prepare(site: Site) -> None:
@@ -51,8 +51,13 @@ def page_weight(client: Client) -> int:
     return sum(sizes.values())
 
 
-def during_refreshes(site: Site, cycles: list[Callable[[], None]]) -> Timings:
-    """The server's own workers refresh the paper's campaign; only cycles inside those count."""
+def between_and_during_refreshes(
+    site: Site, cycles: list[Callable[[], None]]
+) -> tuple[Timings, Timings]:
+    """By turns, so that a busy spell of the machine falls on both.
+
+    The server's own workers refresh the paper's campaign. A new method makes them rewrite labels.
+    """
     running = (
         "SELECT 1 FROM annotation_job job JOIN annotation_project project "
         "ON project.id = project_id WHERE slug = 'paper' AND state = 'running'"
@@ -63,13 +68,14 @@ def during_refreshes(site: Site, cycles: list[Callable[[], None]]) -> Timings:
             wait_until(lambda: not database.execute(running).fetchall(), what="its end")
         ended.set()
 
-    timings = Timings([], 0)
-    for method in ("majority", "auto") * 3:
+    between = during = Timings([], 0)
+    for method in ("majority", "auto") * 6:
+        between += repeat(cycles, until=after(6), pause=PAUSE_SECONDS)
         site.run("project", "set", "paper", f"method={method}")
         wait_until(lambda: site.query(running), what="the refresh", seconds=300)
         threading.Thread(target=watch, args=[ended := threading.Event()]).start()
-        timings += repeat(cycles, until=ended.is_set, pause=PAUSE_SECONDS)
-    return timings
+        during += repeat(cycles, until=ended.is_set, pause=PAUSE_SECONDS)
+    return between, during
 
 
 def steps_of(annotator: ApiAnnotator, audio: str) -> Iterator[object]:
@@ -117,14 +123,14 @@ def measure(site: Site) -> None:
         print(f"  the annotation page: {page_weight(signed_in(port, link)) / 1000:.0f} KB")
         cycles = [annotator.cycle for annotator in annotators[:ANNOTATORS]]
         repeat(cycles, until=after(5))
-        time.sleep(10)
-        calm = repeat(cycles, until=after(30), pause=PAUSE_SECONDS)
-        print(f"  a cycle: p95 {calm.p95_ms:.0f} ms")
+        time.sleep(15)
+        calm, refreshing = between_and_during_refreshes(site, cycles)
+        print(f"  a cycle: p95 {calm.p95_ms:.0f} ms, of {len(calm.seconds)}")
 
         def compare(name: str, timings: Timings) -> None:
             print(f"  {name}: {timings.p95_ms:.0f} ms, {timings.p95_ms / calm.p95_ms:.2f} times")
 
-        compare("during a refresh", during_refreshes(site, cycles))
+        compare("during a refresh", refreshing)
         with slow_downloads(port, long_audio, token=tokens[0], count=SLOW_DOWNLOADS):
             compare("beside slow downloads", repeat(cycles, until=after(20), pause=PAUSE_SECONDS))
         at_human_pace(annotators, audio)

@@ -19,7 +19,7 @@ from annotation.feedback import typed_text
 from annotation.log import Actor
 from annotation.models import Assignment, Member, Project
 from annotation.slots import in_chunks
-from annotation.transactions import locked
+from annotation.transactions import let_writers_in, locked
 from quality.models import LedgerEntry
 from quality.pay.money import MAX_AMOUNT, ZERO, checked_amount, from_cents, sum_in_cents
 
@@ -71,7 +71,9 @@ def enter_work(project: Project, members: Sequence[int] | None = None) -> None:
     due = submitted_for_pay(project).filter(~Exists(entered), funded=True)
     due = due if members is None else due.filter(member__in=members)
     # A few at a time, so that a long backlog holds up no annotator.
-    for some in in_chunks(list(due.order_by("pk").values_list("pk", flat=True))):
+    for turn, some in enumerate(in_chunks(list(due.order_by("pk").values_list("pk", flat=True)))):
+        if turn:
+            let_writers_in()
         with keeping_books(project):
             rows = due.filter(pk__in=some).order_by("pk")
             LedgerEntry.objects.bulk_create(
