@@ -6,10 +6,11 @@ Install the peer first: uv venv -p 3.12 PEER && uv pip install -p PEER label-stu
 import argparse
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
 from operator import add
 from pathlib import Path
+from statistics import fmean
 
 import psycopg
 
@@ -52,8 +53,7 @@ def compare_cycles(site: Site, peer: LabelStudio) -> None:
         print(f"{name}: {total.per_second:.1f} cycles a second ({each}), {ratio:.1f} times")
 
 
-def compare_jobs(site: Site, peer_seconds: float) -> None:
-    print(f"Label Studio exports {UNITS * QUOTA:,} judgments as CSV in {peer_seconds:.1f} s")
+def compare_jobs(site: Site, peer: LabelStudio) -> None:
     campaigns.open_campaign(site, "export", **SIZE)
     campaigns.open_campaign(
         site,
@@ -66,15 +66,26 @@ def compare_jobs(site: Site, peer_seconds: float) -> None:
         campaigns.fill(site, slug)
     campaigns.analyze(site)
     site.run("refresh", "export")
+    first_refresh = campaigns.measured(site, "refresh", "paper")
+    theirs, exports, refreshes = [], [], []
+    for _ in range(ROUNDS):
+        theirs.append(peer.export_seconds())
+        exports.append(campaigns.measured(site, "export", "export", site.folder / "export"))
+        refreshes.append(campaigns.measured(site, "refresh", "paper"))
+    print(f"Label Studio exports {UNITS * QUOTA:,} judgments as CSV in {summary(theirs)}")
     jobs = {
-        "exports as many": ("export", "export", site.folder / "export"),
-        "refreshes the paper's campaign for the first time": ("refresh", "paper"),
-        "refreshes it again": ("refresh", "paper"),
+        "exports as many": exports,
+        "refreshes the paper's campaign for the first time": [first_refresh],
+        "refreshes it again": refreshes,
     }
-    for name, command in jobs.items():
-        seconds, megabytes = campaigns.measured(site, *command)
-        ratio = peer_seconds / seconds
-        print(f"labeljury {name} in {seconds:.1f} s and {megabytes:.0f} MB: {ratio:.1f} times")
+    for name, runs in jobs.items():
+        seconds, megabytes = zip(*runs, strict=True)
+        ratio = fmean(theirs) / fmean(seconds)
+        print(f"labeljury {name} in {summary(seconds)}, {max(megabytes):.0f} MB: {ratio:.1f} times")
+
+
+def summary(seconds: Sequence[float]) -> str:
+    return f"{fmean(seconds):.1f} s ({', '.join(f'{each:.1f}' for each in seconds)})"
 
 
 def main() -> None:
@@ -89,7 +100,7 @@ def main() -> None:
                 compare_cycles(site, peer)
                 peer.fill()
                 database.execute("ANALYZE")
-            compare_jobs(site, peer.export_seconds())
+            compare_jobs(site, peer)
 
 
 if __name__ == "__main__":

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import pandas as pd
-from django.db import connection
-from django.db.models import Count, Model, QuerySet
+from django.db.models import Count, Model, Q, QuerySet
 
 from aggregation.ballots import superseded
 from annotation.evidence import EvidenceSpan, evidence_spans
@@ -185,11 +184,13 @@ class Dataset:
 
 def _by_id(model: type[Model], ids: "pd.Series[int]", **columns: tuple[str, str]) -> pd.DataFrame:
     """By id alone: given a project or a join, either database may read a whole table each time."""
-    most = connection.features.max_query_params or len(ids)
-    return pd.concat(
-        frame_of(model._default_manager.filter(pk__in=chunk), id=("pk", "id"), **columns)
-        for chunk in in_chunks(ids.unique().tolist(), most)
-    ).set_index("id")
+    frames = []
+    for chunk in in_chunks(sorted(ids.unique().tolist())):
+        # A range is quicker to send and to read, even with a few rows to spare.
+        is_dense = chunk[-1] - chunk[0] < 2 * len(chunk)
+        among = Q(pk__range=(chunk[0], chunk[-1])) if is_dense else Q(pk__in=chunk)
+        frames.append(frame_of(model._default_manager.filter(among), id=("pk", "id"), **columns))
+    return pd.concat(frames).set_index("id")
 
 
 def _speeches_in_chunks(judgments: QuerySet[Judgment]) -> Iterator[list[int]]:
