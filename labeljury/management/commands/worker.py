@@ -1,4 +1,3 @@
-import os
 from typing import Any
 
 from django.core.management.base import CommandParser
@@ -6,9 +5,6 @@ from django.core.management.base import CommandParser
 from annotation.errors import InputError
 from labeljury.management.base import ProductCommand
 from labeljury.management.celery_process import run_celery
-
-# On a machine that also serves pages, annotators come first.
-NICENESS = 10
 
 
 class Command(ProductCommand):
@@ -25,6 +21,5 @@ class Command(ProductCommand):
     def handle(self, *, concurrency: int, no_beat: bool, **options: Any) -> None:
         if concurrency < 1:
             raise InputError("--concurrency must be at least 1.")
-        os.nice(NICENESS)
         # Sweeps can overlap safely, so any number of workers may bring their own beat.
         run_celery("worker", f"--concurrency={concurrency}", *([] if no_beat else ["--beat"]))
