@@ -1,6 +1,5 @@
 """The `labeljury` command, which is also `manage.py`."""
 
-import gc
 import io
 import os
 import signal
@@ -8,6 +7,7 @@ import sys
 from importlib.metadata import version
 
 from annotation.errors import InputError
+from labeljury.garbage import collect_garbage_seldom
 
 COMMANDS = {
     "serve": "Run the web server",
@@ -61,8 +61,7 @@ def _run(arguments: list[str]) -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "labeljury.settings")
     # The matrices are small or sparse, so more threads would only take cores from the web server.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Imports and bulk reads make many objects and little garbage.
-    gc.set_threshold(50_000)
+    collect_garbage_seldom()
     from django.conf import settings
     from django.core.management import execute_from_command_line
     from django.db import OperationalError

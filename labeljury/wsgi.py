@@ -4,7 +4,9 @@ from django.core.signals import request_started
 from django.core.wsgi import get_wsgi_application
 
 from labeljury.connections import drop_closed_connection
+from labeljury.garbage import collect_garbage_seldom
 
+collect_garbage_seldom()
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "labeljury.settings")
 application = get_wsgi_application()
 request_started.connect(drop_closed_connection)

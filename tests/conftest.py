@@ -6,11 +6,13 @@ from django.conf import settings as django_settings
 from django.utils import timezone
 from hypothesis import settings as hypothesis_settings
 
+from labeljury.garbage import collect_garbage_seldom
 from tests.support.campaign import Campaign
 from tests.support.servers import private_postgresql
 
 SLOW_FOLDERS = {"stack": 0, "browser": 1}
 
+collect_garbage_seldom()
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 

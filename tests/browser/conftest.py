@@ -24,7 +24,7 @@ def chromium():
     )
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+        browser = playwright.chromium.launch(executable_path=path, args=[*QUIET, "--disable-gpu"])
         yield browser
         browser.close()
 

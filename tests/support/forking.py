@@ -9,14 +9,21 @@ from pathlib import Path
 
 LIBRARIES = [
     "celery",
+    "django.core.management",
+    "django.db.migrations.executor",
     "django.db.models",
     "django.forms",
+    "django.views.generic",
+    "environ",
+    "filelock",
     "markdown_it",
     "pandas",
     "psycopg",
     "pyarrow.parquet",
     "scipy.sparse",
     "scipy.special",
+    "tqdm",
+    "yaml",
 ]
 
 
