@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
@@ -37,12 +38,17 @@ def write_table(
     with (
         target.open("wb") if isinstance(target, Path) else nullcontext(target) as file,
         _writer(file, schema, file_format) as write,
+        # Arrow needs no GIL, so one chunk is written while the next is read.
+        ThreadPoolExecutor(1) as beside,
     ):
+        writing = beside.submit(lambda: None)
         for chunk in chunks:
             if len(chunk):
                 columns = [_typed(chunk[field.name], field.type) for field in schema]
-                write(pa.table(columns, schema=schema))
+                writing.result()
+                writing = beside.submit(write, pa.table(columns, schema=schema))
                 rows += len(chunk)
+        writing.result()
     return rows
 
 

@@ -24,6 +24,10 @@ from tests.support.site import Site
 ROUNDS, SECONDS, REST_SECONDS = 3, 12, 8
 NAMES = [f"annotator{number}" for number in range(ANNOTATORS)]
 SIZE = {"speeches": UNITS, "claims": CLAIMS - 2, "quota": QUOTA}
+DROP_PAPERS_LABELS = (
+    "DELETE FROM aggregation_label USING annotation_project project "
+    "WHERE project.id = project_id AND slug = 'paper'"
+)
 
 
 def compare_cycles(site: Site, peer: LabelStudio) -> None:
@@ -66,16 +70,18 @@ def compare_jobs(site: Site, peer: LabelStudio) -> None:
         campaigns.fill(site, slug)
     campaigns.analyze(site)
     site.run("refresh", "export")
-    first_refresh = campaigns.measured(site, "refresh", "paper")
-    theirs, exports, refreshes = [], [], []
+    theirs, exports, first_refreshes, refreshes = [], [], [], []
     for _ in range(ROUNDS):
         theirs.append(peer.export_seconds())
         exports.append(campaigns.measured(site, "export", "export", site.folder / "export"))
+        first_refreshes.append(campaigns.measured(site, "refresh", "paper"))
         refreshes.append(campaigns.measured(site, "refresh", "paper"))
+        with site.connect() as database:
+            database.execute(DROP_PAPERS_LABELS)
     print(f"Label Studio exports {UNITS * QUOTA:,} judgments as CSV in {summary(theirs)}")
     jobs = {
         "exports as many": exports,
-        "refreshes the paper's campaign for the first time": [first_refresh],
+        "refreshes the paper's campaign, storing every label": first_refreshes,
         "refreshes it again": refreshes,
     }
     for name, runs in jobs.items():

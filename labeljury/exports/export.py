@@ -1,6 +1,8 @@
 import shutil
 from pathlib import Path
 
+from django.db import connection
+
 from annotation.errors import InputError
 from annotation.models import Audio, Project
 from annotation.transactions import consistent_read
@@ -33,6 +35,7 @@ def write_files(*, project: Project, folder: Path, request: ExportRequest) -> li
     """Fill an empty folder from one state of the database. Equal states give equal bytes."""
     with consistent_read():
         dataset = Dataset(project, request, results_for(project, request))
+        _prefer_indexes()
         tables = write_tables(dataset, folder)
         recordings = list(dataset.recordings()) if request.audio else []
         files = [
@@ -42,6 +45,13 @@ def write_files(*, project: Project, folder: Path, request: ExportRequest) -> li
         ]
     files += [_copy(recording, folder) for recording in recordings]
     return [*files, write_checksums(folder, files)]
+
+
+def _prefer_indexes() -> None:
+    """A chunk's rows lie together, but PostgreSQL would rather scan a whole table for each."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SET LOCAL random_page_cost = 1")
 
 
 def _copy(recording: Audio, folder: Path) -> File:

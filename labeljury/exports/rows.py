@@ -184,13 +184,14 @@ class Dataset:
 
 def _by_id(model: type[Model], ids: "pd.Series[int]", **columns: tuple[str, str]) -> pd.DataFrame:
     """By id alone: given a project or a join, either database may read a whole table each time."""
-    frames = []
-    for chunk in in_chunks(sorted(ids.unique().tolist())):
-        # A range is quicker to send and to read, even with a few rows to spare.
-        is_dense = chunk[-1] - chunk[0] < 2 * len(chunk)
-        among = Q(pk__range=(chunk[0], chunk[-1])) if is_dense else Q(pk__in=chunk)
-        frames.append(frame_of(model._default_manager.filter(among), id=("pk", "id"), **columns))
-    return pd.concat(frames).set_index("id")
+    wanted = sorted(ids.unique().tolist())
+    # A range is quicker to send and to read, even with some rows to spare.
+    is_dense = wanted[-1] - wanted[0] < 2 * len(wanted)
+    span = Q(pk__range=(wanted[0], wanted[-1]))
+    parts = [span] if is_dense else [Q(pk__in=chunk) for chunk in in_chunks(wanted)]
+    return pd.concat(
+        frame_of(model._default_manager.filter(part), id=("pk", "id"), **columns) for part in parts
+    ).set_index("id")
 
 
 def _speeches_in_chunks(judgments: QuerySet[Judgment]) -> Iterator[list[int]]:

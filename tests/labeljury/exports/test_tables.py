@@ -155,3 +155,18 @@ def test_failure_names_its_cause_and_leaves_earlier_files(campaign, out, monkeyp
         with pytest.raises(InputError, match=message):
             export(project=zoo.project, folder=out, **options)
     assert {path: path.read_bytes() for path in out.iterdir()} == before
+
+
+@pytest.mark.parametrize("others", [1, 20], ids=["close ids", "scattered ids"])
+def test_labels_hold_no_pair_of_a_project_that_was_loaded_in_between(campaign, out, others):
+    zoo = campaign(claims=2)
+    campaign(slug="other", claims=others)
+    zoo.load(claims=[("s1", "late", "A late claim.")])
+    zoo.open()
+    zoo.judge("ana")
+
+    assert exported(zoo, out, "labels", "speech_id", "claim") == [
+        ("s1", "Claim 1."),
+        ("s1", "Claim 2."),
+        ("s1", "A late claim."),
+    ]
