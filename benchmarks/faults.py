@@ -9,26 +9,24 @@ from pathlib import Path
 
 import django
 
-# The harness borrows the tests' helpers, which import models.
-os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
-django.setup()
-
-from tests.faults import faults  # noqa: E402
-from tests.faults.harness import OF_CELERY, Plan, run_plan  # noqa: E402
-
 PAPERS_SPEECHES = 1127
-OF_BOTH = (faults.kill_main_process, faults.terminate_web_server, faults.back_up_and_restore)
-SCENARIOS = {
-    "celery": [*OF_CELERY, *OF_CELERY, *OF_BOTH],
-    "sqlite": [*[faults.kill_web_server] * 3, faults.load_and_export, *OF_BOTH],
-    "full-disk": [*[faults.fill_disk] * 3, faults.kill_web_server],
-}
+SCENARIOS = ("celery", "sqlite", "full-disk")
 
 
 def passes(scenario: str, seed: int) -> bool:
+    # The harness borrows the tests' helpers, which import models, so Django is set up first.
+    from tests.faults import faults
+    from tests.faults.harness import OF_CELERY, Plan, run_plan
+
+    of_both = (faults.kill_main_process, faults.terminate_web_server, faults.back_up_and_restore)
+    faults_of = {
+        "celery": [*OF_CELERY, *OF_CELERY, *of_both],
+        "sqlite": [*[faults.kill_web_server] * 3, faults.load_and_export, *of_both],
+        "full-disk": [*[faults.fill_disk] * 3, faults.kill_web_server],
+    }
     plan = Plan(
         celery=scenario == "celery",
-        faults=SCENARIOS[scenario],
+        faults=faults_of[scenario],
         seed=seed,
         annotators=16,
         web_processes=2,
@@ -59,6 +57,8 @@ def main() -> None:
     parser.add_argument("--only", choices=SCENARIOS)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    django.setup()
     results = [passes(name, options.seed) for name in SCENARIOS if options.only in (None, name)]
     sys.exit(not all(results))
 

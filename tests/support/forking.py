@@ -7,6 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from django.conf import settings
+
 LIBRARIES = [
     "celery",
     "django.core.management",
@@ -45,6 +47,8 @@ def run_forked(arguments, *, cwd, env, timeout):
 def _command(arguments, cwd, env, streams):
     for descriptor, stream in enumerate(streams, start=1):
         os.dup2(os.open(stream, os.O_WRONLY | os.O_CREAT), descriptor)
+    # The child imports the main module again, and would keep any settings that it loads.
+    assert not settings.configured, "Set Django up in main(), not on import"
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(env)
