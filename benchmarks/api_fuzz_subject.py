@@ -35,6 +35,7 @@ class Subject:
             "inbox": Feedback.objects.earliest("pk").pk,
             "invitations": project.invitations.get().pk,
             "payouts": project.payouts.get().pk,
+            "references": project.references.create(name="some-model").pk,
             "releases": project.releases.get().pk,
             "rulings": Ruling.objects.get().pair_id,
             "studies": project.studies.get().pk,
