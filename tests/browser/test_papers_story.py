@@ -129,7 +129,10 @@ def test_admin_runs_the_papers_campaign(visit, backstage):
     work(ben, wrongly, units=2)
 
     go(admin, "Channel")
-    reload_until(admin, "Failed 4 of their last 4 hidden tests.")
+    # Not for the reason, which the history may show a reload earlier.
+    reload_until(admin, "waiting for your decision")
+    waiting = admin.get_by_role("region", name="waiting for your decision")
+    expect(waiting).to_contain_text("Failed 4 of their last 4 hidden tests.")
     click(admin, "Confirm")
     expect(admin.get_by_text("story-ben stays suspended")).to_be_visible()
     ben.reload()
