@@ -2,12 +2,12 @@
 
 import io
 import os
-import signal
 import sys
 from importlib.metadata import version
 
 from annotation.errors import InputError
 from labeljury.garbage import collect_garbage_seldom
+from labeljury.stopping import stoppable
 
 COMMANDS = {
     "serve": "Run the web server",
@@ -47,14 +47,11 @@ def main() -> None:
     elif arguments in (["version"], ["--version"]):
         print(f"labeljury {version('labeljury')}")
     else:
-        # Unwinding removes unfinished files and frees a job. Servers set handlers of their own.
-        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
         try:
-            _run(arguments)
+            with stoppable():
+                _run(arguments)
         except InputError as error:
             sys.exit(str(error))
-        except KeyboardInterrupt:
-            sys.exit(130)
 
 
 def _run(arguments: list[str]) -> None:
