@@ -1,13 +1,13 @@
-"""Scores a simulated crowd, half of it bad, again and again: who is stopped, and how soon?"""
+"""Scores a simulated crowd again and again: who is stopped, and how soon?"""
 
 import argparse
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
-from labeljury.simulation.perception import draw_perception, draw_signals
+from labeljury.simulation.perception import draw_perception, draw_signals, noise_for
 from quality.stats.group import judge_group
 from quality.stats.levels import Level, Thresholds
 from quality.stats.work import GroupWork
@@ -17,6 +17,7 @@ RING_ACCURACY, RING_SLIPS, TURNS_AFTER = 0.7, 0.03, 8
 RINGS = {"ring of 2": 2, "ring of 3": 3, "ring of 5": 5}
 LONERS = ("speeder", "constant", "random", "test gamer", "turns bad")
 BAD = [*LONERS, *LONERS, *(ring for ring, size in RINGS.items() for _ in range(size))]
+CHANNEL_ACCURACY = (0.84, 0.94)
 
 
 @dataclass
@@ -31,6 +32,9 @@ class Campaign:
         n_units = len(self.kinds) * UNITS_EACH
         self.signals = draw_signals(self.rng, n_units * PAIRS).reshape(n_units, PAIRS)
         self.perception = draw_perception(self.rng, len(self.kinds))
+        if "trusted" in self.kinds:
+            accuracy = self.rng.uniform(*CHANNEL_ACCURACY, len(self.kinds))
+            self.perception = replace(self.perception, noise=noise_for(accuracy))
         self.sheets = {
             ring: (self.signals > 0) ^ (self.rng.random(self.signals.shape) > RING_ACCURACY)
             for ring in RINGS
@@ -113,8 +117,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--policy", nargs="+", default=["paper", "calibrated"])
+    parser.add_argument(
+        "--channel",
+        metavar="SIZE",
+        type=int,
+        help="this many good annotators and a ring of two, instead of a crowd that is half bad",
+    )
     options = parser.parse_args()
     kinds = ["honest"] * len(BAD) + BAD
+    if options.channel:
+        kinds = ["trusted"] * options.channel + ["ring of 2"] * 2
     for policy in options.policy:
         results = pd.concat(run(kinds, policy, seed) for seed in range(options.seeds))
         print(f"{policy:12} annotators  stopped in the end  stopped at some time  median units")

@@ -9,7 +9,7 @@ from scipy.special import bdtrc
 
 from quality.stats.blocs import components, vote_weights
 from quality.stats.consensus import Consensus, fit_consensus
-from quality.stats.copying import Mistakes, copy_evidence, find_suspects, shared_mistakes
+from quality.stats.copying import Mistakes, Suspects, copy_evidence, find_suspects, shared_mistakes
 from quality.stats.kappa import Kappas
 from quality.stats.levels import Concern, Reason
 from quality.stats.work import Codes, Floats, Sheet
@@ -20,7 +20,10 @@ OVERLAPS, ODDS, MIN_REPEATED = (15, 100), (30, 15), (5, 3)
 MIN_SHARE_REPEATED = 0.6
 # Two of the best in a small group share many "mistakes". Unless nearly all their answers match,
 # there must be clearly more of those than expected.
-NEAR_IDENTICAL, SIGNIFICANCE = 0.94, 0.05
+NEAR_IDENTICAL, SIGNIFICANCE = 0.95, 0.05
+# In a small group the same few people judge every item, and their slips pass for the pair's. So
+# a looser match needs this many times the odds, at these numbers of annotators.
+GROUP_SIZES, CAUTION = (20, 60), (10, 1)
 # Two who did much work have many chances to match on a page, so their overlap must be longer.
 LEAST_PART, ALWAYS_ENOUGH = 0.05, 30
 SUSPICIOUS_ODDS = 1  # Above these, two people go on sharing a vote.
@@ -61,7 +64,7 @@ def find_copiers(sheet: Sheet, kappas: Kappas, sharers: Mapping[int, list[int]])
         consensus = fit_consensus(sheet, vote_weights(sheet, kappas, suspects, still_suspect))
         odds = prior + copy_evidence(consensus, suspects)
 
-    convincing = odds > np.interp(pairs.shared, OVERLAPS, np.log(ODDS))
+    convincing = odds > _log_odds_needed(sheet, suspects)
     convincing &= pairs.shared >= _least_overlap(sheet, pairs)
     strongest_first = np.argsort(-odds, kind="stable")
     links = [
@@ -87,6 +90,17 @@ def find_copiers(sheet: Sheet, kappas: Kappas, sharers: Mapping[int, list[int]])
     return Copiers(strongest, rings, consensus)
 
 
+def _log_odds_needed(sheet: Sheet, suspects: Suspects) -> Floats:
+    usual = np.interp(suspects.pairs.shared, OVERLAPS, np.log(ODDS))
+    caution = np.interp(sheet.n_annotators, GROUP_SIZES, np.log(CAUTION))
+    is_loose = [not _are_near_identical(sheet, *rows) for rows in suspects.rows]
+    return np.where(is_loose, usual + caution, usual)
+
+
+def _are_near_identical(sheet: Sheet, ours: Codes, theirs: Codes) -> bool:
+    return bool(np.mean(sheet.label[ours] == sheet.label[theirs]) >= NEAR_IDENTICAL)
+
+
 def _least_overlap(sheet: Sheet, pairs: Kappas) -> Floats:
     answers = np.diff(sheet.starts)
     fewer = np.minimum(answers[pairs.one], answers[pairs.other])
@@ -107,7 +121,7 @@ def _links(consensus: Consensus, ours: Codes, theirs: Codes) -> list[Link]:
         for copier, source in ways
     ]
     fewest = float(np.interp(len(ours), OVERLAPS, MIN_REPEATED))
-    is_near_identical = np.mean(sheet.label[ours] == sheet.label[theirs]) >= NEAR_IDENTICAL
+    is_near_identical = _are_near_identical(sheet, ours, theirs)
     telling = any(
         found.repeated >= max(fewest, MIN_SHARE_REPEATED * found.total, found.expected)
         and (is_near_identical or _beyond_chance(found))

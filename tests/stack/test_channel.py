@@ -26,7 +26,7 @@ def test_channel_grows_round_after_round_and_agrees_more_than_the_crowd(tmp_path
             site.run(*SIMULATE)
 
     members = in_channel()
-    assert 0 < len(first_round) < len(members)
+    assert set() < first_round < members
     assert all("honest" in name for name in members)
     reports = site.query("SELECT audience, CAST(figures AS TEXT) FROM quality_groupreport")
     kappa = {audience: json.loads(figures)["kappa"]["value"] for audience, figures in reports}

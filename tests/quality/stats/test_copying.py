@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from labeljury.simulation.perception import Perception, draw_signals, noise_for
 from quality.stats.group_figures import group_figures
 from tests.quality.stats.crowds import Crowd, judge, levels, reasons
 
@@ -72,6 +73,18 @@ def test_erring_together_on_hard_items_is_not_copying():
     hard = np.arange(len(crowd.truth)) < 30
     team = [crowd.add(np.where(hard, crowd.work(0.35), crowd.work(0.97))) for _ in range(8)]
     assert levels(crowd.judge(), team) == {"reliable"}
+
+
+def test_small_teams_of_good_annotators_seldom_hold_a_false_ring():
+    def holds_a_ring(seed):
+        crowd = Crowd(honest=0, seed=seed)
+        signals = draw_signals(crowd.rng, 160)
+        team = Perception(noise_for(crowd.rng.uniform(0.84, 0.94, 6)), lean=np.zeros(6))
+        for member in range(6):
+            crowd.add(team.says_mentioned(crowd.rng, np.full(len(signals), member), signals))
+        return any(found.ring for found in crowd.judge().values())
+
+    assert sum(map(holds_a_ring, range(100))) <= 1
 
 
 def test_rings_are_told_apart_and_cannot_outvote_the_honest():
