@@ -8,7 +8,7 @@ from hypothesis import settings as hypothesis_settings
 
 from labeljury.garbage import collect_garbage_seldom
 from tests.support.campaign import Campaign
-from tests.support.servers import private_postgresql
+from tests.support.servers import private_postgresql, stop_autovacuum
 
 SLOW_FOLDERS = {"stack": 0, "browser": 1}
 
@@ -38,7 +38,11 @@ def postgresql_port():
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings(request):
     if django_settings.ON_POSTGRESQL:
-        django_settings.DATABASES["default"]["PORT"] = request.getfixturevalue("postgresql_port")
+        port = request.getfixturevalue("postgresql_port")
+        django_settings.DATABASES["default"]["PORT"] = port
+        # It never sees the rows of a test, which are rolled back. It would tell the planner that
+        # every table is empty, and a test of seconds would then take minutes.
+        stop_autovacuum(port)
 
 
 @pytest.fixture

@@ -103,6 +103,12 @@ def create_database(port, name=None, **login):
     return postgresql_url(port, name)
 
 
+def stop_autovacuum(port):
+    with _connect(port) as connection:
+        connection.execute("ALTER SYSTEM SET autovacuum = off")
+        connection.execute("SELECT pg_reload_conf()")
+
+
 def _connect(port, **login):
     return psycopg.connect(postgresql_url(port), autocommit=True, **login)
 
