@@ -21,8 +21,9 @@ class Vote:
 def votes_on(pairs: Sequence[int], *, name_field: str) -> dict[int, list[Vote]]:
     """Oldest first. An answer given while the pair served as a test is no vote, and is left out."""
     asked = defaultdict(list)
-    questions = Question.objects.filter(
-        pair__in=pairs, test=None, sentence_start=None, unit__kind=Unit.Kind.WORK
+    # Given `test=None`, SQLite would read every question that is no test, through that index.
+    questions = Question.objects.exclude(test__isnull=False).filter(
+        pair__in=pairs, sentence_start=None, unit__kind=Unit.Kind.WORK
     )
     for unit, position, pair in questions.values_list("unit", "position", "pair"):
         asked[unit].append((position, pair))

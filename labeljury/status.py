@@ -69,7 +69,9 @@ def status_of(project: Project) -> Status:
 
 def _one_address(project: Project) -> OneAddress | None:
     """Most recent annotators on one address is how a proxy looks that is not trusted."""
-    recent = Address.objects.filter(judgment__project=project).order_by("-pk")[:RECENT_JUDGMENTS]
+    # The ids first, or every judgment of the project would be joined to its address.
+    newest = project.judgments.order_by("-pk")[:RECENT_JUDGMENTS]
+    recent = Address.objects.filter(judgment__in=newest).order_by("-pk")
     latest: dict[int, str] = {}
     for member, address in recent.values_list("judgment__member", "address"):
         latest.setdefault(member, address)
