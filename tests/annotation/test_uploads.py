@@ -68,3 +68,20 @@ def test_researcher_uploads_a_models_answers_and_nothing_else(campaign):
     answers = b"speech_id,claim_id,model,label\ns1,c1,some-model,explicit\n"
     assert load(researcher, send(researcher, answers, kind="reference"))["state"] == "loaded"
     assert zoo.project.references.get().answers.count() == 1
+
+
+def test_removing_a_models_answers_outdates_the_scores(campaign, client):
+    zoo = campaign()
+    boss = zoo.member("boss", "admin")
+    answers = b"speech_id,claim_id,model,label\ns1,c1,<old>,explicit\ns1,c1,new,explicit\n"
+    load(Api.of(boss), send(Api.of(boss), answers, kind="reference"))
+    client.force_login(boss.account)
+    assert "<dt>&lt;old&gt;</dt>" in client.get("/projects/zoo/uploads/").text
+    zoo.project.refresh_from_db()
+    revision, old = zoo.project.revision, zoo.project.references.get(name="<old>")
+
+    client.post("/projects/zoo/references/remove/", {"reference": old.pk})
+
+    zoo.project.refresh_from_db()
+    assert [(one.name, one.answers.count()) for one in zoo.project.references.all()] == [("new", 1)]
+    assert zoo.project.revision > revision
