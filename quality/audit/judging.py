@@ -111,6 +111,6 @@ def _row(campaign: Campaign, annotator: int, finding: Finding, policy: str) -> d
         "paper_level": finding.paper_level.value,
         "reasons": worded(finding.paper_reasons if policy == PAPER else finding.reasons),
         "paper_reasons": worded(finding.paper_reasons),
-        "set_aside": level != Level.RELIABLE,
+        "set_aside": level in (Level.LOW_QUALITY, Level.UNRELIABLE),
         "ring": finding.ring,
     }

@@ -10,6 +10,7 @@ Summary = Mapping[str, Any]
 
 CAPTIONS = {
     "reliable": "reliable",
+    "pending": "pending",
     "low_quality": "low quality",
     "unreliable": "unreliable",
     "kappa": "kappa",

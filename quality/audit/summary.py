@@ -10,10 +10,9 @@ from quality.audit.judging import Verdicts, doubtful_tests
 from quality.stats.bootstrap import Estimate
 from quality.stats.group_figures import group_figures
 from quality.stats.kappa import MIN_PEERS, PEER_OVERLAP
-from quality.stats.levels import Level
 from quality.stats.work import GroupWork
 
-LEVELS = (Level.RELIABLE.value, Level.LOW_QUALITY.value, Level.UNRELIABLE.value)
+LEVELS = ("reliable", "pending", "low_quality", "unreliable")
 FIGURES = ("kappa", "alpha", "high_agreement", "low_agreement", "positive")
 
 

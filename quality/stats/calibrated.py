@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from scipy.special import bdtr, bdtrc
 
 from quality.stats.comparison import Agreement
-from quality.stats.levels import Concern, Reason, Thresholds
+from quality.stats.levels import Concern, Level, Reason, Thresholds, level_for
 from quality.stats.measures import Measures
 
 # Guessing is judged by a sequential probability ratio test with a converging boundary. Early on, a
@@ -35,6 +35,7 @@ class Case:
     guessing: float  # The log likelihood ratio of guessing against working.
     lapse: Agreement | None
     copying: list[Reason]
+    same_payee: tuple[int, ...]
     fast_units: int
     others_work: bool  # Whether any of the others is shown to be working.
     usual_agreement: float  # The median share of agreement among those who are.
@@ -51,6 +52,13 @@ def charges(case: Case, limits: Thresholds) -> list[Reason]:
     ]
 
 
+def level(case: Case, charged: list[Reason], limits: Thresholds) -> Level:
+    """It takes evidence to be reliable, as it does to be set aside."""
+    if not charged and not is_working(case.guessing):
+        return Level.PENDING
+    return level_for(charged, case.measures, limits)
+
+
 def remarks(case: Case, charged: list[Reason]) -> list[Reason]:
     """What else an admin should know. For an annotator who is not charged, it says why not."""
     measures = case.measures
@@ -61,6 +69,8 @@ def remarks(case: Case, charged: list[Reason]) -> list[Reason]:
         found.append(Reason(Concern.TEST_RECORD, count=measures.tests_failed, total=measures.tests))
     if measures.shares_address_with:
         found.append(Reason(Concern.SAME_ADDRESS, others=tuple(measures.shares_address_with)))
+    if case.same_payee:
+        found.append(Reason(Concern.SAME_PAYEE, others=case.same_payee))
     return found
 
 

@@ -15,7 +15,8 @@ class CodedAnswers:
     """The latest answer of each person to each item, sorted by person and then by item.
 
     A person is an annotator or a reference. They are numbered from 0: the annotators by ascending
-    id, and after them the references. `ids` turns these numbers back into ids.
+    id, and after them the references. `ids` turns these numbers back into ids. Items are
+    numbered likewise, and `item_ids` has their ids.
     """
 
     person: Codes
@@ -23,6 +24,7 @@ class CodedAnswers:
     label: Codes
     unit: Codes | None
     ids: Codes
+    item_ids: Codes
     n_annotators: int
     n_items: int
     n_labels: int
@@ -92,6 +94,7 @@ def code_answers(answers: pd.DataFrame, references: pd.DataFrame, n_labels: int)
         label=of_both("label")[latest],
         unit=unit,
         ids=np.concatenate([annotators, models]),
+        item_ids=items,
         n_annotators=len(annotators),
         n_items=len(items),
         n_labels=max(n_labels, 1),

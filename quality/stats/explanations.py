@@ -42,6 +42,9 @@ WORDINGS = {
     Concern.NOT_COMPARED: "no other annotator's answers to compare with",
     Concern.TEST_RECORD: "failed {count:,} of {total:,} tests",
     Concern.SAME_ADDRESS: "shared IP address with {others}, which alone convicts no one",
+    Concern.SAME_PAYEE: "paid at the same address as {others}, which alone convicts no one",
+    Concern.SUSPECTED_COPYING: "suspected of sharing answers with {others}",
+    Concern.SUSPECTED_PASTING: "suspected of pasting from the language model {others}",
     Concern.COPIED: (
         "seems to have been copied by {others}, who repeated {count:,} of their {total:,} answers "
         "against the consensus; most of their work is their own"

@@ -16,7 +16,7 @@ from quality.stats.comparison import Agreement, Comparison, compare
 from quality.stats.guessing import SkillLikelihoods, Skills, guessing_evidence, skill_likelihoods
 from quality.stats.kappa import pairwise_kappas
 from quality.stats.lapses import find_lapse
-from quality.stats.levels import Concern, Level, Reason, Thresholds, level_for
+from quality.stats.levels import Concern, Level, Reason, Thresholds
 from quality.stats.matches import find_matches
 from quality.stats.measures import Measures
 from quality.stats.measuring import take_measures
@@ -41,8 +41,15 @@ class Finding:
     paper_reasons: list[Reason]
     paper_level_without_tests: Level
     ring: int | None
-    # Whether agreement shows that they work, which is more than nothing being held against them.
-    proven: bool
+    # Whether there are signs that they copy, from an annotator or a reference, too few to convict.
+    suspected: bool
+    # The annotators with whom they have a match of either strength, by ascending id.
+    alike: tuple[int, ...]
+
+    @property
+    def proven(self) -> bool:
+        """Whether the evidence shows that they work, and nothing is held against them."""
+        return self.level == Level.RELIABLE
 
 
 def judge_group(
@@ -60,7 +67,7 @@ def judge_group(
     measured = take_measures(work, kappas.peers(answers, overlap=overlap), min_peers=min_peers)
     fast_units = _count_fast_units(work, thresholds, personal)
 
-    links, consensus = find_matches(answers, kappas, work.sharers)
+    links, consensus = find_matches(answers, kappas, work.associates)
     copying, rings = copying_reasons(answers, links), number_rings(answers, links)
 
     comparison = compare(consensus)
@@ -84,6 +91,7 @@ def judge_group(
             guessing=with_tests.get(annotator, 0),
             lapse=lapses.get(annotator),
             copying=copying.get(annotator, []),
+            same_payee=tuple(sorted(work.payees.get(annotator, ()))),
             fast_units=fast_units.get(annotator, 0),
             others_work=others_working > 0 and answers.n_annotators >= MIN_ANNOTATORS,
             usual_agreement=usual_agreement,
@@ -109,7 +117,10 @@ def _guessing_evidence(
 ) -> tuple[dict[int, float], dict[int, float]]:
     """The log likelihood ratio of guessing by each annotator's id, without tests and with."""
     ids = work.coded.ids.tolist()
-    marks = work.tests.groupby("annotator")["failed"].agg(["size", "sum"])
+    tests = work.tests
+    if "is_vote" in tests:
+        tests = tests[~tests["is_vote"].astype(bool)]
+    marks = tests.groupby("annotator")["failed"].agg(["size", "sum"])
     taken, failed = marks.reindex(ids, fill_value=0).to_numpy(np.float64).T
     without_tests, with_tests = guessing_evidence(
         comparison,
@@ -131,19 +142,22 @@ def _finding(
     untested = replace(measures, tests=0, tests_failed=0)
     charges = calibrated.charges(case, limits)
     untested_case = replace(case, measures=untested, guessing=guessing_without_tests)
-    level = level_for(charges, measures, limits)
+    level = calibrated.level(case, charges, limits)
     by_paper, paper_reasons = paper_level(measures, limits)
     waiting = []
-    if level == Level.PENDING:
+    if measures.units < limits.min_units:
         waiting = [Reason(Concern.FEW_UNITS, count=measures.units, total=limits.min_units)]
     return Finding(
         measures=measures,
         level=level,
         reasons=[*waiting, *charges, *calibrated.remarks(case, charges)],
-        level_without_tests=level_for(calibrated.charges(untested_case, limits), untested, limits),
+        level_without_tests=calibrated.level(
+            untested_case, calibrated.charges(untested_case, limits), limits
+        ),
         paper_level=by_paper,
         paper_reasons=[*waiting, *paper_reasons] or [Reason(Concern.WITHIN_THRESHOLDS)],
         paper_level_without_tests=paper_level(untested, limits)[0],
         ring=ring,
-        proven=level == Level.RELIABLE and calibrated.is_working(case.guessing),
+        suspected=False,
+        alike=tuple(sorted({who for why in case.copying for who in why.others if who >= 0})),
     )

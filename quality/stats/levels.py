@@ -38,7 +38,10 @@ class Concern(StrEnum):
     NOT_COMPARED = "not_compared"
     TEST_RECORD = "test_record"
     SAME_ADDRESS = "same_address"
+    SAME_PAYEE = "same_payee"
     COPIED = "copied"
+    SUSPECTED_COPYING = "suspected_copying"
+    SUSPECTED_PASTING = "suspected_pasting"
 
 
 # These make an annotator low quality. Any other charge makes them unreliable.
@@ -49,6 +52,9 @@ QUALITY_CONCERNS = {
     Concern.GUESSING_LATELY,
     Concern.FAILING_TESTS,
 }
+
+
+MOST_ITEMS = 12  # A reason names at most this many items.
 
 
 @dataclass(frozen=True)
@@ -75,6 +81,8 @@ class Reason:
     count: int = 0
     total: int = 0
     expected: float = 0
+    # The caller's ids of the items that an admin should look at, the most telling first.
+    items: tuple[int, ...] = ()
 
 
 def level_for(charges: list[Reason], measures: Measures, thresholds: Thresholds) -> Level:

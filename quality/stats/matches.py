@@ -50,6 +50,7 @@ class Mistakes:
 
     total: int
     repeated: int
+    items: tuple[int, ...]
     expected: float  # How many an independent annotator of the copier's skill would repeat.
 
 
@@ -64,7 +65,7 @@ class Link:
 
 
 def find_matches(
-    answers: CodedAnswers, kappas: Kappas, sharers: Mapping[int, list[int]]
+    answers: CodedAnswers, kappas: Kappas, sharers: Mapping[int, set[int]]
 ) -> tuple[list[Link], Consensus]:
     """The links, strongest first, and a consensus in which possible copiers share a vote."""
     suspects = find_suspects(answers, kappas)
@@ -88,7 +89,7 @@ def find_matches(
 
 
 def _log_prior_odds(
-    answers: CodedAnswers, kappas: Kappas, pairs: Kappas, sharers: Mapping[int, list[int]]
+    answers: CodedAnswers, kappas: Kappas, pairs: Kappas, sharers: Mapping[int, set[int]]
 ) -> Floats:
     """The chance that a copier's source is this very person, which is their share of the overlap.
 
@@ -157,6 +158,7 @@ def _link(consensus: Consensus, *, copier: Codes, source: Codes) -> Link:
     mistakes = Mistakes(
         total=int(is_mistake.sum()),
         repeated=int(is_repeated.sum()),
+        items=tuple(answers.item_ids[answers.item[source[is_repeated]]][:12].tolist()),
         expected=float(chance_of_same[is_mistake].sum()),
     )
     return Link(copying_person, int(answers.person[source[0]]), copier, mistakes)

@@ -73,4 +73,5 @@ def _reason(concern: Concern, mistakes: Mistakes, other: int) -> Reason:
         count=mistakes.repeated,
         total=mistakes.total,
         expected=round(mistakes.expected, 1),
+        items=mistakes.items,
     )

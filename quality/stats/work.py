@@ -22,8 +22,10 @@ class GroupWork:
       they are not to count.
     - `answers` has `annotator, item, label`, oldest first and without tests. It may also have
       `unit`, a number that rises with time, and then recent work is judged on its own as well.
-    - `tests` has `annotator, failed`.
+    - `tests` has `annotator, failed`. It may also have `is_vote`, which marks the tests that are
+      among the `answers` too, and so must not be weighed twice.
     - `sharers` gives, for each annotator with a known address, the others who used it.
+    - `payees` gives, for each annotator, the others who are paid at the same address.
     - `references` has language models' answers, in the columns of `answers` and with ids of their
       own. They can be copied from, but they never vote.
     - With `has_positive` there are two labels, and 1 means mentioned.
@@ -33,9 +35,18 @@ class GroupWork:
     answers: pd.DataFrame
     tests: pd.DataFrame = field(default_factory=lambda: no_rows("annotator", "failed"))
     sharers: Mapping[int, list[int]] = field(default_factory=dict)
+    payees: Mapping[int, list[int]] = field(default_factory=dict)
     references: pd.DataFrame = field(default_factory=lambda: no_rows("annotator", "item", "label"))
     n_labels: int = 2
     has_positive: bool = True
+
+    @cached_property
+    def associates(self) -> dict[int, set[int]]:
+        """For each annotator, those with whom they share a network address or a payee."""
+        return {
+            annotator: {*self.sharers.get(annotator, ()), *self.payees.get(annotator, ())}
+            for annotator in {*self.sharers, *self.payees}
+        }
 
     @cached_property
     def coded(self) -> CodedAnswers:
