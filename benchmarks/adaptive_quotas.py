@@ -1,4 +1,7 @@
-"""Accuracy against cost: adaptive quotas beside fixed ones, on simulated and on real votes."""
+"""Accuracy against cost of adaptive and fixed quotas, on simulated speeches and single items.
+
+The single items are real votes from other tasks. `adaptive_speeches` replays real speeches.
+"""
 
 import argparse
 from collections.abc import Iterable
@@ -55,8 +58,14 @@ def measure(crowds: Iterable[Crowd], thresholds: Iterable[float]) -> pd.DataFram
     return pd.DataFrame(rows).set_index(["method", "setting", "seed"]).sort_index()
 
 
+def runs_of(runs: pd.DataFrame, method: str, setting: float) -> pd.DataFrame:
+    """A row for each seed."""
+    return pd.DataFrame(runs.xs((method, setting)))
+
+
 def summarise(name: str, runs: pd.DataFrame) -> None:
-    usual, ours = runs.loc[FIXED_MAJORITY, USUAL_QUOTA], runs.loc[ADAPTIVE, DEFAULT_THRESHOLD]
+    usual = runs_of(runs, FIXED_MAJORITY, USUAL_QUOTA)
+    ours = runs_of(runs, ADAPTIVE, DEFAULT_THRESHOLD)
     gain = 100 * (ours["accuracy"] - usual["accuracy"])
     print(
         f"{name}: majority of {USUAL_QUOTA} {usual['accuracy'].mean():.2%}, "
@@ -71,8 +80,8 @@ def summarise(name: str, runs: pd.DataFrame) -> None:
 def targets(panels: dict[str, pd.DataFrame]) -> dict[str, bool]:
     met = {}
     for (title, runs), highest in zip(panels.items(), HIGHEST_COSTS, strict=True):
-        usual = runs.loc[FIXED_MAJORITY, USUAL_QUOTA].mean()
-        ours = runs.loc[ADAPTIVE, DEFAULT_THRESHOLD].mean()
+        usual = runs_of(runs, FIXED_MAJORITY, USUAL_QUOTA).mean()
+        ours = runs_of(runs, ADAPTIVE, DEFAULT_THRESHOLD).mean()
         met[f"{title}: as accurate as {USUAL_QUOTA} fixed"] = ours["accuracy"] >= usual["accuracy"]
         met[f"{title}: at most {highest:.0%} of the cost"] = ours["cost"] <= highest
     return met
@@ -92,7 +101,7 @@ def measure_all(*, data: Path, n_speeches: int, thresholds: list[float]) -> dict
             measure((recorded_crowd(data / name, seed=s) for s in VOTE_ORDERS), thresholds)
         )
         summarise(name, replays[-1])
-    title = "Real votes, mean of three sets"
+    title = "Single items, mean of three sets"
     panels[title] = sum(replays[1:], replays[0]) / len(replays)
     panels[title]["most_readers"] = np.max([runs["most_readers"] for runs in replays], axis=0)
     summarise(title, panels[title])
