@@ -40,6 +40,8 @@ of_project = [
     path("tests/<int:test_id>/retire/", known_answers.retire, name="retire-test"),
     path("members/", members.members, name="members"),
     path("members/<slug:pseudonym>/", members.member, name="member"),
+    path("members/<slug:pseudonym>/resume/", members.resume, name="resume-member"),
+    path("members/<slug:pseudonym>/skips/", members.return_skips, name="return-skips"),
     path("invitations/", members.invitation_list, name="invitations"),
     path(
         "invitations/<int:invitation_id>/revoke/",

@@ -10,6 +10,9 @@ of_project = [
     path(ANNOTATOR, annotators.annotator, name="annotator"),
     path(f"{ANNOTATOR}level/", annotators.set_level, name="set-level"),
     path(f"{ANNOTATOR}probation/", annotators.set_probation, name="set-probation"),
+    path(
+        "separations/<int:separation_id>/lift/", annotators.lift_separation, name="lift-separation"
+    ),
     path("channel/", channel.overview, name="channel"),
     path("channel/copy/", channel.copy, name="copy-channel"),
     path("channel/members/<slug:pseudonym>/", channel.take_step, name="channel-step"),

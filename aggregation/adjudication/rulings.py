@@ -7,7 +7,7 @@ from annotation import log, world
 from annotation.db.revisions import revise
 from annotation.db.transactions import changing, locked
 from annotation.errors import ConflictError, InputError
-from annotation.labels import CAPTIONS, LABEL_SETS
+from annotation.labels import CAPTIONS, LABEL_SETS, agree_on_mention
 from annotation.models import Account, KnownAnswer, Pair, Project, Subject
 from annotation.planning.known_answers import mark_retired
 
@@ -44,6 +44,9 @@ def rule(
             _make_test(ruling)
         elif earlier:
             _retire_test(pair, author)
+        for settled in pair.settled.all():
+            if not agree_on_mention(settled.answer, label):
+                mark_retired(settled, author, "A ruling says otherwise.")
         action = "Changed a ruling" if earlier else "Ruled"
         answer = f"{CAPTIONS[label]}, as a test" if as_test else CAPTIONS[label]
         detail = f"{answer}: {_named(pair)}"
@@ -60,7 +63,11 @@ def withdraw(*, ruling: Ruling, actor: Account) -> None:
 
 
 def known_answer_of(pair: Pair) -> KnownAnswer | None:
-    return pair.speech.known_answers.filter(fingerprint=pair.fingerprint).first()
+    return (
+        KnownAnswer.objects.stated()
+        .filter(speech=pair.speech_id, fingerprint=pair.fingerprint)
+        .first()
+    )
 
 
 def _make_test(ruling: Ruling) -> None:

@@ -22,6 +22,7 @@ class FeedbackSerializer(serializers.ModelSerializer[Feedback]):
             "kind",
             "assignment",
             "text",
+            "skip",
             "created_at",
             "reply",
             "resolved_at",

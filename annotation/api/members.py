@@ -13,6 +13,7 @@ from annotation.models import Member, Role
 from annotation.people import members
 from annotation.people.accounts import refuse_lent_token
 from annotation.people.public_links import link_to
+from annotation.serving import pace, skips
 
 
 class MemberSerializer(serializers.ModelSerializer[Member]):
@@ -26,6 +27,7 @@ class MemberSerializer(serializers.ModelSerializer[Member]):
             "is_active",
             "in_channel",
             "is_suspended",
+            "is_paused",
             "consent_version",
             "joined_at",
             "erased_at",
@@ -41,6 +43,10 @@ class NewMemberSerializer(serializers.Serializer[Any]):
 class MemberChangeSerializer(serializers.Serializer[Any]):
     role = serializers.ChoiceField(Role.choices, required=False)
     is_active = serializers.BooleanField(required=False)
+
+
+class ReturnedSkipsSerializer(serializers.Serializer[Any]):
+    returned = serializers.IntegerField()
 
 
 class PasswordLinkSerializer(serializers.Serializer[Any]):
@@ -81,6 +87,21 @@ class Members(ListModelMixin, RetrieveModelMixin, Resource):
         member, changes = self.get_object(), parse(request, MemberChangeSerializer)
         members.change_member(member=member, actor=self.access.account, **changes)
         return self.reply(member)
+
+    @extend_schema(request=None)
+    @action(methods=["POST"], detail=True)
+    def resume(self, request: Request, **route: Any) -> Response:
+        """End the pause of someone who submitted units too fast."""
+        member = self.get_object()
+        pace.resume(member=member, actor=self.access.account)
+        return self.reply(member)
+
+    @extend_schema(request=None, responses=ReturnedSkipsSerializer)
+    @action(methods=["POST"], detail=True, url_path="return-skips")
+    def return_skips(self, request: Request, **route: Any) -> Response:
+        """Give back every skip that the member has used."""
+        returned = skips.return_skips(member=self.get_object(), actor=self.access.account)
+        return Response({"returned": returned})
 
     @extend_schema(request=None, responses={201: PasswordLinkSerializer})
     @action(methods=["POST"], detail=True, url_path="password-link")

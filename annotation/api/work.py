@@ -19,6 +19,7 @@ from annotation.sentences.splitting import split_sentences
 from annotation.serving import feedback, judging, leasing, quiz
 from annotation.serving.evidence import takes_evidence
 from annotation.serving.served_unit import served_unit_of
+from annotation.serving.skips import skips_left
 from annotation.texts import guidelines_of
 
 
@@ -31,6 +32,8 @@ def next_unit(request: Request, slug: str) -> Response:
     reply: dict[str, Any] = {"state": offer.state}
     if offer.assignment:
         reply["assignment"] = _describe(slug, offer.assignment)
+    if offer.hold:
+        reply |= {"reason": offer.hold, "message": offer.hold.message}
     if offer.state == leasing.WorkState.CONSENT:
         reply["consent"] = serializers.TextSerializer(consent_of(member.project)).data
     return Response(reply)
@@ -111,11 +114,16 @@ def draft(request: Request, id: UUID) -> Response:
     return Response(reply)
 
 
-@extend_schema(request=serializers.SkipSerializer, responses=serializers.ReceiptSerializer)
-@api_view(["POST"])
+@extend_schema(methods=["GET"], responses=serializers.AllowanceSerializer)
+@extend_schema(
+    methods=["POST"], request=serializers.SkipSerializer, responses=serializers.ReceiptSerializer
+)
+@api_view(["GET", "POST"])
 def skip(request: Request, id: UUID) -> Response:
-    """Give the unit back; you will not get it again."""
+    """Give the unit back; you will not get it again. GET says how many skips you have left."""
     assignment = access_assignment(account_of(request), id)
+    if request.method != "POST":
+        return Response({"skips_left": skips_left(assignment.member)})
     judging.skip(assignment=assignment, **parse(request, serializers.SkipSerializer))
     return Response({"state": Assignment.State.SKIPPED})
 

@@ -7,7 +7,7 @@ from rest_framework import serializers
 from annotation.labels import LABELS
 from annotation.models import Scheme
 from annotation.serving.feedback import MAX_CHARACTERS
-from annotation.serving.leasing import WorkState
+from annotation.serving.leasing import Hold, WorkState
 
 MAX_INTEGER = 2**31 - 1
 
@@ -77,6 +77,10 @@ class OfferSerializer(serializers.Serializer[Any]):
     state = serializers.ChoiceField([state.value for state in WorkState])
     assignment = AssignmentSerializer(required=False)
     consent = TextSerializer(required=False, help_text="The text to accept, in that state.")
+    reason = serializers.ChoiceField(
+        [hold.value for hold in Hold], required=False, help_text="Beside `closed` or `wait`."
+    )
+    message = serializers.CharField(required=False, help_text="The reason, for the annotator.")
 
 
 class SubmissionSerializer(serializers.Serializer[Any]):
@@ -110,6 +114,10 @@ class SavedDraftSerializer(serializers.Serializer[Any]):
 class SkipSerializer(serializers.Serializer[Any]):
     whole_speech = serializers.BooleanField(default=False)
     problem = serializers.CharField(default="", allow_blank=True, max_length=MAX_CHARACTERS)
+
+
+class AllowanceSerializer(serializers.Serializer[Any]):
+    skips_left = serializers.IntegerField(allow_null=True, help_text="Null if there is no limit.")
 
 
 class ProblemSerializer(serializers.Serializer[Any]):

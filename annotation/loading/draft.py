@@ -106,7 +106,7 @@ class Draft:
             self.pairs = list(pairs)
             self.topic_claims = list(project.topic_claims.order_by("pk"))
         if contents.speeches or contents.known_answers:
-            for known in KnownAnswer.objects.filter(speech__project=project):
+            for known in KnownAnswer.objects.stated().filter(speech__project=project):
                 self.known_answers[known.speech_id][known.fingerprint] = known
         if contents.votes or contents.reference:
             keys = pairs.values_list("pk", "speech__key", "claim_key")

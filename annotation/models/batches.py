@@ -74,6 +74,9 @@ class Batch(models.Model):
     quiz_units = models.PositiveSmallIntegerField(
         default=0, help_text="Test questions in its entry quiz; 0 where it has none."
     )
+    most_test_units = models.PositiveIntegerField(
+        default=0, help_text="Test questions that one annotator may get, the quiz included."
+    )
     queue_end = models.PositiveBigIntegerField(default=0, help_text="The last position given out.")
     opened_at = models.DateTimeField(default=world.now)
 
@@ -131,7 +134,12 @@ class Unit(models.Model):
                 fields=["batch", "queue_position"],
                 condition=Q(queue_position__isnull=False),
                 name="unit_queue",
-            )
+            ),
+            models.Index(
+                fields=["batch", "queue_position"],
+                condition=Q(queue_position__isnull=False, counted__gt=0),
+                name="unit_queue_answered",
+            ),
         ]
         constraints = [
             models.CheckConstraint(condition=Q(counted__lte=F("quota")), name="unit_within_quota")

@@ -103,6 +103,12 @@ class Pair(Claim):
         constraints = [models.UniqueConstraint(fields=["speech", "claim_key"], name="pair_once")]
 
 
+class KnownAnswerQuerySet(models.QuerySet["KnownAnswer"]):
+    def stated(self) -> "KnownAnswerQuerySet":
+        """All but the settled pairs, which are never put into a unit and never give a label."""
+        return self.exclude(origin=KnownAnswer.Origin.SETTLED)
+
+
 class KnownAnswer(Claim, InSentence):
     """The right answer for a claim about a speech. It matches a pair by fingerprint.
 
@@ -114,6 +120,7 @@ class KnownAnswer(Claim, InSentence):
         EXPERTS = "experts"
         RULING = "ruling"
         OPPOSING_STANCE = "opposing_stance"
+        SETTLED = "settled"
 
     speech = models.ForeignKey(Speech, models.CASCADE, related_name="known_answers", db_index=False)
     answer = models.CharField(max_length=12, choices=CAPTIONS)
@@ -123,10 +130,21 @@ class KnownAnswer(Claim, InSentence):
     is_confirmed = models.BooleanField(
         default=False, help_text="An admin stands by it, however many fail it."
     )
+    pair = models.ForeignKey(
+        Pair, models.CASCADE, null=True, related_name="settled", help_text="If the work settled it."
+    )
+    marks_after = models.PositiveBigIntegerField(
+        default=0, help_text="A settled pair is a test only in judgments newer than this one."
+    )
+
+    objects = KnownAnswerQuerySet.as_manager()
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["speech", "fingerprint"], name="known_answer_once")
+            # A claim may have one stated answer, and be settled as well.
+            models.UniqueConstraint(
+                fields=["speech", "fingerprint", "marks_after"], name="known_answer_once"
+            )
         ]
 
 

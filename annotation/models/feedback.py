@@ -17,10 +17,18 @@ class Feedback(models.Model):
         TASK = "task", "About the task"
         APPEAL = "appeal"
 
+    class Skip(models.TextChoices):
+        USED = "used", "Skipped"
+        REFUSED = "refused", "Out of skips"
+        RETURNED = "returned", "Skip given back"
+
     member = models.ForeignKey(Member, models.CASCADE, related_name="feedback")
     kind = models.CharField(max_length=10, choices=Kind)
     assignment = models.ForeignKey(Assignment, models.CASCADE, null=True, related_name="feedback")
     text = models.TextField()
+    skip = models.CharField(
+        max_length=10, choices=Skip, blank=True, help_text="What became of a skip that it explains."
+    )
     created_at = models.DateTimeField(default=world.now)
     reply = models.TextField(blank=True)
     is_unread = models.BooleanField(default=False, help_text="The member has yet to see the reply.")

@@ -26,6 +26,9 @@ class Project(models.Model):
     guidelines_version = models.PositiveIntegerField(default=0)
     consent_version = models.PositiveIntegerField(default=0, help_text="0 while it asks for none.")
     open_sign_up = models.BooleanField(default=False)
+    scored_through = models.PositiveBigIntegerField(
+        default=0, help_text="The newest judgment that the annotators' levels take into account."
+    )
 
     labels = models.CharField(max_length=10, choices=LABEL_SET_CHOICES, default="three")
     max_claims = models.PositiveSmallIntegerField(default=20, validators=between(1, 20))
@@ -71,11 +74,6 @@ class Project(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("project", args=[self.slug])
 
-    @property
-    def keeps_housemates_apart(self) -> bool:
-        """The other policies convict two accounts on one address, or leave them be."""
-        return self.policy == "calibrated"
-
 
 class Role(models.TextChoices):
     ANNOTATOR = "annotator"
@@ -120,6 +118,14 @@ class Member(models.Model):
     probation = models.JSONField(
         default=dict, help_text="Audience -> units that they may still take while set aside."
     )
+    is_proven = models.BooleanField(
+        default=False, help_text="At the last refresh, their answers showed that they do not guess."
+    )
+    rushed_ago = models.JSONField(
+        default=list, help_text="For each recent unit that came too fast, the units done since."
+    )
+    paused_at = models.DateTimeField(null=True, help_text="For their pace, until an admin looks.")
+    skips_returned = models.PositiveIntegerField(default=0, help_text="By an admin.")
     units_left = models.PositiveSmallIntegerField(
         null=True, help_text="Of a Prolific participant's study. Empty for no limit."
     )
@@ -146,11 +152,17 @@ class Member(models.Model):
         return salted_hmac("erased name", name, algorithm="sha256").hexdigest()[:32]
 
     @property
-    def is_kept_from_housemates(self) -> bool:
-        """Experts are not, since they are chosen by name and often share an office."""
-        if self.role == Role.EXPERT:
-            return False
-        return self.project.keeps_housemates_apart or self.origin == self.Origin.PROLIFIC
+    def is_bounded(self) -> bool:
+        """Whether the limits on pace, skips and unchecked work apply to them."""
+        return self.role == Role.ANNOTATOR and self.project.policy != "off"
+
+    @property
+    def is_paused(self) -> bool:
+        return self.paused_at is not None and self.is_bounded
+
+    @property
+    def is_unproven(self) -> bool:
+        return self.is_bounded and not self.is_proven and not self.vouched_for
 
     @property
     def has_used_up_units(self) -> bool:

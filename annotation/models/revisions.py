@@ -9,7 +9,7 @@ class Subject(models.TextChoices):
     CONTENT = "content", "Speeches and pairs"
     TESTS = "tests", "Known answers, and which are retired"
     REFERENCES = "references", "Models' answers"
-    ADDRESSES = "addresses", "Addresses that were erased"
+    ADDRESSES = "addresses", "Addresses that were erased, and payees"
     UNITS = "units", "Units and their quotas"
     OVERRIDES = "overrides", "Levels that admins set"
     STANDINGS = "standings", "Whose work is set aside"

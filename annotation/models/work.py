@@ -53,6 +53,9 @@ class Assignment(Activity):
     )
     first_shown_at = models.DateTimeField()
     expires_at = models.DateTimeField()
+    least_seconds = models.FloatField(
+        default=0, help_text="Nobody could read and answer the unit sooner after its first showing."
+    )
     guidelines_version = models.PositiveIntegerField()
     price = models.DecimalField(max_digits=8, decimal_places=2)
     funded = models.BooleanField(default=False, help_text="The batch's budget covers its price.")
@@ -154,11 +157,17 @@ class Address(models.Model):
 
 
 class Household(models.Model):
-    """The keyed hash of an address, or an IPv6 /64, from which a member has asked for work."""
+    """Members who share a digest may be one person, or may work together."""
+
+    class Cause(models.TextChoices):
+        ADDRESS = "address", "An address, an IPv6 /64 or a Prolific id"
+        PAYEE = "payee", "A PayPal address"
+        SUSPICION = "suspicion", "Signs of copying"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="households")
     member = models.ForeignKey(Member, models.CASCADE, related_name="households", db_index=False)
     digest = models.CharField(max_length=64)
+    cause = models.CharField(max_length=10, choices=Cause, default=Cause.ADDRESS)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["member", "digest"], name="household_once")]

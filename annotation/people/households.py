@@ -1,12 +1,15 @@
-"""Knows who works from one address, also once the addresses themselves are gone."""
+"""Knows who shares an address or a payee, also once the addresses themselves are gone."""
 
+import hashlib
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.crypto import salted_hmac
 
-from annotation.models import Address, Household, Member, Project, StudySession
+from annotation.models import Address, Household, Member, Project, Role, StudySession
 from annotation.people.addresses import household, is_within, parse_address, parse_networks
+
+Cause = Household.Cause
 
 
 def household_digest(project: Project, address: str) -> str:
@@ -22,6 +25,13 @@ def participant_digest(project: Project, participant: str) -> str:
     """The members behind one Prolific id are a household too, since one person has one vote."""
     salt = f"participant {project.slug}"
     return salted_hmac(salt, participant, algorithm="sha256").hexdigest()[:32]
+
+
+def payee_digest(project_id: int, paypal: str) -> str:
+    """Alike for spellings that reach one mailbox. It has no key, since migrations compute it."""
+    name, _, domain = paypal.casefold().rpartition("@")
+    mailbox = f"{name.partition('+')[0]}@{domain}"
+    return hashlib.sha256(f"payee {project_id} {mailbox}".encode()).hexdigest()[:32]
 
 
 def is_exempt(project: Project, address: str) -> bool:
@@ -49,14 +59,19 @@ def household_of(project: Project, address: str | None) -> str:
     return "" if not address or is_exempt(project, address) else household_digest(project, address)
 
 
-def join_household(*, member: Member, digest: str) -> None:
-    use = Household(project_id=member.project_id, member=member, digest=digest)
+def payees_used(project: Project) -> set[tuple[int, str]]:
+    """Members with the digest of each PayPal address that they have ever given."""
+    return set(project.households.filter(cause=Cause.PAYEE).values_list("member", "digest"))
+
+
+def join_household(*, member: Member, digest: str, cause: Cause = Cause.ADDRESS) -> None:
+    use = Household(project_id=member.project_id, member=member, digest=digest, cause=cause)
     Household.objects.bulk_create([use], ignore_conflicts=True)
 
 
 def rebuild_households(project: Project) -> None:
     """For when the exempt networks change, which a digest cannot be checked against."""
-    project.households.all().delete()
+    project.households.filter(cause=Cause.ADDRESS).delete()
     sessions = StudySession.objects.filter(study__project=project).exclude(participant="")
     of_participants = {
         (member, participant_digest(project, participant))
@@ -72,16 +87,29 @@ def rebuild_households(project: Project) -> None:
     )
 
 
-def housemates(member: int) -> QuerySet[Household, Any]:
+def sharers(member: int) -> QuerySet[Household, Any]:
     """The ids of those who share a household with the member. A digest belongs to one project."""
-    theirs = Household.objects.filter(member=member).values("digest")
+    return _others_in(Household.objects.filter(member=member), member)
+
+
+def housemates(member: int) -> QuerySet[Household, Any]:
+    """The ids of the `sharers` whose units the member must not get.
+
+    Policies other than `calibrated` convict two accounts on one address, or leave them be. Experts
+    are kept from nobody, since they are chosen by name and often share an office.
+    """
+    keeps_apart = (
+        Q(cause=Cause.PAYEE)
+        | Q(project__policy="calibrated")
+        | Q(member__origin=Member.Origin.PROLIFIC)
+    )
+    theirs = Household.objects.filter(keeps_apart, member=member).exclude(member__role=Role.EXPERT)
+    return _others_in(theirs, member)
+
+
+def _others_in(households: QuerySet[Household], member: int) -> QuerySet[Household, Any]:
     return (
-        Household.objects.filter(digest__in=theirs)
+        Household.objects.filter(digest__in=households.values("digest"))
         .exclude(member=member)
         .values_list("member", flat=True)
     )
-
-
-def housemates_of(member: Member) -> list[int]:
-    """The members whose units this one must not get."""
-    return list(housemates(member.pk)) if member.is_kept_from_housemates else []

@@ -14,7 +14,7 @@ from annotation.planning.batch_options import BatchRequest
 from annotation.planning.batch_warnings import WorkPlans, hidden_test_warnings, quiz_warnings
 from annotation.planning.hidden_tests import MaterialFinder
 from annotation.planning.packing import plan_units
-from annotation.planning.quiz_plans import QuizUnitPlan, plan_test_units
+from annotation.planning.quiz_plans import QuizUnitPlan, plan_quiz
 from annotation.planning.quotas import DEFAULT_MOST_JUDGMENTS, USUAL_QUOTAS
 from annotation.planning.sentence_plans import DEFAULT_TOP, SentencePlanner
 from annotation.planning.storing import Ask, PlannedUnit, asks_of
@@ -44,10 +44,10 @@ class BatchPlan:
 
     @property
     def greatest_cost(self) -> Decimal:
-        """If everyone who can take it today gets every test question, and no work is replaced."""
+        """If all who can take it today get the most test questions, and no work is replaced."""
         batch = self.batch
         people = max(self.annotators, batch.quota)
-        return batch.price * (batch.quota * self.units + people * len(self.test_units))
+        return batch.price * (batch.quota * self.units + people * batch.most_test_units)
 
     @property
     def warnings(self) -> list[str]:
@@ -71,9 +71,10 @@ def plan_batch(*, project: Project, request: BatchRequest) -> BatchPlan:
     quiz = []
     if request.quiz:
         work_units = sum(len(ids) // project.max_claims + 1 for ids in pairs.values())
-        quiz = plan_test_units(project, finder, work_speeches=pairs, work_units=work_units)
+        planned = plan_quiz(project, finder, work_speeches=pairs, work_units=work_units)
+        quiz, batch.most_test_units = planned.pool, planned.most_each
         finder.reveal(known for plan in quiz for known in plan.tests)
-        batch.quiz_units = min(project.quiz_units, len(quiz))
+        batch.quiz_units = min(project.quiz_units, planned.most_each)
     used: Counter[bool] = Counter()
     work = {
         speech: plan_units(

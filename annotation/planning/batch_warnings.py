@@ -13,10 +13,16 @@ WorkPlans = dict[Speech, list[UnitPlan[KnownAnswer]]]
 
 def quiz_warnings(batch: Batch, test_units: list[QuizUnitPlan]) -> list[str]:
     warnings = []
+    too_few = f"There is material for only {plural(len(test_units), 'test question')}"
     if 0 < len(test_units) <= batch.project.quiz_units:
         warnings.append(
-            f"There is material for only {plural(len(test_units), 'test question')}, so none is "
-            "left to mix into the work after the quiz. Load tests for more speeches."
+            f"{too_few}, so none is left to mix into the work after the quiz, and someone who "
+            "opens a second account gets the same quiz again. Load tests for more speeches."
+        )
+    elif len(test_units) < 2 * batch.quiz_units:
+        warnings.append(
+            f"{too_few}, so someone who opens a second account gets some of the same quiz again. "
+            "Load tests for more speeches."
         )
     if len({known.answer == NO_MENTION for plan in test_units for known in plan.tests}) == 1:
         warnings.append(

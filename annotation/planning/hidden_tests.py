@@ -17,7 +17,7 @@ class MaterialFinder:
     def __init__(self, project: Project, scheme: str = Scheme.SPEECH) -> None:
         self._scheme = scheme
         self._known: dict[int, dict[str, KnownAnswer]] = defaultdict(dict)
-        for known in KnownAnswer.objects.filter(speech__project=project):
+        for known in KnownAnswer.objects.stated().filter(speech__project=project):
             self._known[known.speech_id][known.fingerprint] = known
         self._topic_claims = defaultdict(list)
         for claim in project.topic_claims.order_by("pk"):

@@ -37,7 +37,7 @@ def make_tests_from_experts(*, batch: Batch, actor: Actor = COMMAND_LINE) -> int
         raise InputError(f'"{batch}" is for the {batch.audience}. Choose an expert batch.')
     project = batch.project
     with changing(project):
-        stored = KnownAnswer.objects.filter(speech__project=project)
+        stored = KnownAnswer.objects.stated().filter(speech__project=project)
         known = {(test.speech_id, test.fingerprint): test for test in stored}
         unanimous = _unanimous(batch)
         new, located = {}, []

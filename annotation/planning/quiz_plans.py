@@ -10,10 +10,17 @@ from annotation import world
 from annotation.errors import InputError
 from annotation.labels import NO_MENTION
 from annotation.models import KnownAnswer, Pair, Project, Speech
-from annotation.planning.hidden_tests import MaterialFinder
+from annotation.planning.hidden_tests import ASSUMED, MaterialFinder
 
 # Enough to judge by, while a speech with many known answers keeps some for its hidden tests.
 KNOWN_ANSWERS_PER_UNIT = 6
+# A speech that keeps its hidden tests is a test question only if it has this many answers besides.
+FEWEST_TO_SPARE = 4
+# The pool is enough for so many accounts of one person, even if that costs some hidden tests.
+QUIZZES_IN_POOL = 4
+
+# The id and the fingerprint of each.
+PairsBySpeech = dict[int, list[tuple[int, str]]]
 
 
 @dataclass(frozen=True)
@@ -23,52 +30,79 @@ class QuizUnitPlan:
     filler: list[int]  # Pairs that make it look like work. Their answers are ignored.
 
 
-def plan_test_units(
-    project: Project, finder: MaterialFinder, *, work_speeches: Collection[int], work_units: int
-) -> list[QuizUnitPlan]:
-    """One unit for each of the speeches with the most known answers.
+@dataclass(frozen=True)
+class QuizPlan:
+    pool: list[QuizUnitPlan]
+    most_each: int  # How many of them one annotator may get.
 
-    There are enough for someone who does the whole batch. Beyond the entry quiz they take at most
-    half of the batch's speeches, since a test question bars its speech as work.
+
+def plan_quiz(
+    project: Project, finder: MaterialFinder, *, work_speeches: Collection[int], work_units: int
+) -> QuizPlan:
+    """A test question for every speech with known answers to give.
+
+    An answer that is revealed is lost as a hidden test, so only the first few speeches give all of
+    theirs. One annotator's test questions take at most half of the batch's speeches beyond the
+    entry quiz, since each bars its speech as work.
     """
     material = {
         speech: tests
         for speech in project.speeches.defer("text").order_by("pk")
-        if (tests := _mixed(finder.for_test_unit(speech)))
+        if (tests := _by_turns(finder.for_test_unit(speech)))
     }
     if not material:
         raise InputError(
             "A quiz needs claims with known answers. Load a tests file, or make tests from the "
             "pairs on which an expert batch was unanimous."
         )
-    ranked = sorted(material, key=lambda s: (s.pk in work_speeches, -len(material[s])))
+    ranked = sorted(material, key=lambda s: (s.pk in work_speeches, -len(_mixed(material[s]))))
     outside = sum(speech.pk not in work_speeches for speech in ranked)
     wanted = project.quiz_units + math.ceil(project.test_unit_share * work_units)
-    room = max(project.quiz_units, outside + len(work_speeches) // 2)
-    # With every speech in the quiz, whoever passed it would have no work.
-    chosen = ranked[: min(wanted, room, outside + len(work_speeches) - 1)]
-    if not chosen:
+    # With every speech in their quiz, whoever passed it would have no work.
+    room = min(
+        max(project.quiz_units, outside + len(work_speeches) // 2), outside + len(work_speeches) - 1
+    )
+    if not room:
         raise InputError(
             "A quiz needs a second speech: nobody works on the one they are tested on."
         )
-    return _filled(project, {speech: material[speech] for speech in chosen})
+    pairs = _pairs_by_speech(project)
+    giving_all = min(max(wanted, QUIZZES_IN_POOL * project.quiz_units), room)
+    chosen = {speech: _mixed(material[speech]) for speech in ranked[:giving_all]}
+    for speech in ranked[giving_all:]:
+        kept = project.hidden_tests * math.ceil(len(pairs[speech.pk]) / project.max_claims)
+        spare = _mixed(material[speech][kept:])
+        is_checked = any(known.origin != ASSUMED for known in spare)
+        if is_checked and (len(spare) >= FEWEST_TO_SPARE or not kept):
+            chosen[speech] = spare
+    return QuizPlan(_filled(project, chosen, pairs), min(wanted, room, len(chosen)))
 
 
-def _mixed(material: list[KnownAnswer]) -> list[KnownAnswer]:
-    """Mentioned and unmentioned by turns, so that giving one answer throughout fails."""
+def _by_turns(material: list[KnownAnswer]) -> list[KnownAnswer]:
     mentioned = [known for known in material if known.answer != NO_MENTION]
     unmentioned = [known for known in material if known.answer == NO_MENTION]
-    by_turns = chain.from_iterable(zip_longest(mentioned, unmentioned))
-    longest = 2 * min(len(mentioned), len(unmentioned)) + 1
+    return [known for known in chain.from_iterable(zip_longest(mentioned, unmentioned)) if known]
+
+
+def _mixed(by_turns: list[KnownAnswer]) -> list[KnownAnswer]:
+    """As many mentioned as unmentioned where it can, so that one answer throughout fails."""
+    unmentioned = sum(known.answer == NO_MENTION for known in by_turns)
+    longest = 2 * min(unmentioned, len(by_turns) - unmentioned) + 1
     size = KNOWN_ANSWERS_PER_UNIT if longest == 1 else min(longest, KNOWN_ANSWERS_PER_UNIT)
-    return [known for known in by_turns if known][:size]
+    return by_turns[:size]
 
 
-def _filled(project: Project, material: dict[Speech, list[KnownAnswer]]) -> list[QuizUnitPlan]:
+def _pairs_by_speech(project: Project) -> PairsBySpeech:
     pairs = defaultdict(list)
     of_speeches = Pair.objects.filter(speech__project=project).order_by("pk")
     for speech_id, pk, fingerprint in of_speeches.values_list("speech", "pk", "fingerprint"):
         pairs[speech_id].append((pk, fingerprint))
+    return pairs
+
+
+def _filled(
+    project: Project, material: dict[Speech, list[KnownAnswer]], pairs: PairsBySpeech
+) -> list[QuizUnitPlan]:
     plans = []
     for speech, tests in material.items():
         tests = tests[: project.max_claims]

@@ -46,7 +46,7 @@ def adopt_stored_tests(planned: Sequence[PlannedUnit]) -> None:
     """Use any test that someone else has stored since these units were planned with it."""
     new = {(test.speech_id, test.fingerprint): test for test in _new_tests(planned)}
     for speeches in in_chunks(sorted({speech for speech, _ in new})):
-        stored = KnownAnswer.objects.filter(speech__in=speeches)
+        stored = KnownAnswer.objects.stated().filter(speech__in=speeches)
         for speech, fingerprint, pk in stored.values_list("speech", "fingerprint", "pk"):
             if test := new.get((speech, fingerprint)):
                 test.pk = pk

@@ -145,7 +145,7 @@ def _due_outcome(member: Member, stop_waiting: bool) -> str:
         return Outcome.COMPLETED
     if member.assignments.filter(state=Assignment.State.HELD).exists():
         return ""
-    state = leasing.look_for_work(member)[0]
+    state = leasing.look_for_work(member).state
     if state == WorkState.CLOSED and _has_lost_access(member):
         return Outcome.SCREENED_OUT
     is_over = state in (WorkState.DONE, WorkState.CLOSED)
@@ -154,7 +154,8 @@ def _due_outcome(member: Member, stop_waiting: bool) -> str:
 
 def _has_lost_access(member: Member) -> bool:
     batches = work_queue.Queue(member).batches
-    return member.is_suspended or bool(member.set_aside) or quiz.is_shut_out(member, batches)
+    is_stopped = member.is_suspended or member.is_paused or bool(member.set_aside)
+    return is_stopped or quiz.is_shut_out(member, batches)
 
 
 def _end(session: StudySession, member: Member, outcome: str) -> None:

@@ -23,12 +23,15 @@ STANDING = (
     "set_aside",
     "probation",
     "units_left",
+    "rushed_ago",
+    "paused_at",
+    "skips_returned",
 )
 
 
 def audiences_of(member: Member) -> list[str]:
     """The audiences whose batches the member may take now."""
-    if member.is_suspended or not member.is_active:
+    if member.is_suspended or member.is_paused or not member.is_active:
         return []
     audiences: list[str] = []
     if member.role == Role.EXPERT:

@@ -45,7 +45,7 @@ def comment(*, member: Member, text: str, assignment: Assignment | None = None) 
 def may_appeal(member: Member) -> bool:
     """Only those who are already told that the work is closed, so that asking reveals nothing."""
     annotates = member.role in (Role.ANNOTATOR, Role.EXPERT)
-    return annotates and leasing.look_for_work(member)[0] == leasing.WorkState.CLOSED
+    return annotates and leasing.look_for_work(member).state == leasing.WorkState.CLOSED
 
 
 def appeal(*, member: Member, text: str) -> Feedback:

@@ -9,12 +9,13 @@ from django.db.models import Q
 from annotation import world
 from annotation.db.prepared import Update, prepared_update
 from annotation.errors import ConflictError
-from annotation.models import Address, Assignment, Judgment, Member, Unit
+from annotation.models import Address, Assignment, Feedback, Judgment, Member, Unit
 from annotation.models.work import ACTIVITY_FIELDS
-from annotation.serving import feedback, leasing, slots
+from annotation.serving import feedback, leasing, pace, slots
 from annotation.serving.eligibility import lock_standing, set_probation
 from annotation.serving.evidence import Marks, check_marks, refuse_unmentioned
 from annotation.serving.served_unit import blank_unit_of
+from annotation.serving.skips import NoSkipsLeftError, skips_left
 from annotation.serving.work_queue import forget_bookmarks
 
 # Totals so far, under the names of `ACTIVITY_FIELDS`. Any may be left out.
@@ -139,6 +140,7 @@ def _record(assignment: Assignment, submission: _Submission, *, lost_slot: bool)
     if submission.address and member.is_active:  # They may just have been erased.
         Address.objects.create(judgment=judgment, address=submission.address)
     _use_up_a_unit(member, assignment.unit.batch.audience)
+    pace.note_pace(assignment, seconds)
     return judgment
 
 
@@ -169,16 +171,38 @@ def _activity(assignment: Assignment, report: ActivityReport, seconds: float) ->
     }
 
 
-@transaction.atomic
 def skip(*, assignment: Assignment, whole_speech: bool = False, problem: str = "") -> None:
-    """Give the unit back for good. Skipping again changes nothing."""
-    lock_standing(assignment.member)
-    unit = _lock(assignment)
-    if assignment.state == Assignment.State.SKIPPED:
-        return
-    _refuse_if_finished(assignment)
-    if problem.strip():
-        feedback.comment(member=assignment.member, assignment=assignment, text=problem)
+    """Give the unit back for good. Skipping again changes nothing.
+
+    Beyond their allowance it is refused, but the problem still reaches the admins.
+    """
+    member, is_reported = assignment.member, bool(problem.strip())
+    with transaction.atomic():
+        lock_standing(member)
+        unit = _lock(assignment)
+        if assignment.state == Assignment.State.SKIPPED:
+            return
+        _refuse_if_finished(assignment)
+        is_allowed = skips_left(member) != 0
+        if is_reported:
+            report = feedback.comment(member=member, assignment=assignment, text=problem)
+            _note_skip(report, is_allowed=is_allowed)
+        if is_allowed:
+            _give_back(assignment, unit, whole_speech=whole_speech)
+    if not is_allowed:
+        raise NoSkipsLeftError(is_reported=is_reported)
+
+
+def _note_skip(report: Feedback, *, is_allowed: bool) -> None:
+    """One unit's skip can be given back once, however many reports explain it."""
+    of_unit = Feedback.objects.filter(assignment=report.assignment_id)
+    if report.member.is_bounded and not of_unit.filter(skip=Feedback.Skip.RETURNED).exists():
+        of_unit.update(skip="")
+        report.skip = Feedback.Skip.USED if is_allowed else Feedback.Skip.REFUSED
+        report.save(update_fields=["skip"])
+
+
+def _give_back(assignment: Assignment, unit: Unit, *, whole_speech: bool) -> None:
     slots.release(assignment, unit.batch)
     assignment.state = Assignment.State.SKIPPED
     if assignment.closes_speech and not whole_speech:

@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Exists, QuerySet
+from django.db.models import Count, Exists, Min, OuterRef, QuerySet, Subquery
 
 from annotation import world
 from annotation.db.prepared import Update, prepared, prepared_update
 from annotation.db.transactions import locked
-from annotation.models import Assignment, Batch, Member, Project, Unit
+from annotation.models import Assignment, Batch, Member, Project, Question, Unit
 from annotation.people.households import household_of, housemates, join_household
-from annotation.serving import slots
+from annotation.serving import pace, slots, unproven
 from annotation.serving.eligibility import audiences_of, audiences_open_to, lock_standing
 from annotation.serving.work_queue import Queue
 
@@ -30,10 +30,28 @@ class WorkState(StrEnum):
     CONSENT = "consent"
 
 
+class Hold(StrEnum):
+    """Why someone is told `CLOSED` or `WAIT`, where the state alone would mislead them."""
+
+    PAUSED = "paused"
+    BEING_CHECKED = "being_checked"
+
+    @property
+    def message(self) -> str:
+        return pace.MESSAGE if self == Hold.PAUSED else unproven.MESSAGE
+
+
+class Prospect(NamedTuple):
+    state: WorkState
+    unit_id: int | None = None
+    hold: Hold | None = None
+
+
 @dataclass(frozen=True)
 class Offer:
     state: WorkState
     assignment: Assignment | None = None
+    hold: Hold | None = None
 
 
 def next_unit(*, member: Member, address: str | None = None) -> Offer:
@@ -46,32 +64,36 @@ def next_unit(*, member: Member, address: str | None = None) -> Offer:
             continue
         if queue.may_hold_a_unit and (held := _renew_held(member)):
             return Offer(WorkState.WORK, held)
-        state, unit_id = look_for_work(member, queue)
+        state, unit_id, hold = look_for_work(member, queue)
         if unit_id is None:
             # The sweep does this too, but work must not wait for it.
             if state == WorkState.WAIT and expire_leases(project=member.project):
                 continue
-            return Offer(state)
+            return Offer(state, hold=hold)
         if assignment := lease(member=member, unit_id=unit_id):
             return Offer(WorkState.WORK, assignment)
         # Another request won the race; whatever it changed is visible on the next pass.
     return Offer(WorkState.WAIT)
 
 
-def look_for_work(member: Member, queue: Queue | None = None) -> tuple[WorkState, int | None]:
+def look_for_work(member: Member, queue: Queue | None = None) -> Prospect:
     """What a member who holds nothing would be told, and the unit they would get."""
     if member.has_used_up_units:
-        return WorkState.DONE, None
+        return Prospect(WorkState.DONE)
+    if member.is_paused:
+        return Prospect(WorkState.CLOSED, hold=Hold.PAUSED)
     queue = queue or Queue(member)
     audiences = audiences_open_to(member, queue.batches)
     batches = [batch for batch in queue.batches if batch.audience in audiences]
     if not audiences or (queue.batches and not batches):
-        return WorkState.CLOSED, None
+        return Prospect(WorkState.CLOSED)
     if member.owes_consent:
-        return WorkState.CONSENT, None
+        return Prospect(WorkState.CONSENT)
     if unit_id := queue.choose_unit(batches):
-        return WorkState.WORK, unit_id
-    return (WorkState.WAIT if queue.work_may_return(batches) else WorkState.DONE), None
+        return Prospect(WorkState.WORK, unit_id)
+    if queue.awaits_checks:
+        return Prospect(WorkState.WAIT, hold=Hold.BEING_CHECKED)
+    return Prospect(WorkState.WAIT if queue.work_may_return(batches) else WorkState.DONE)
 
 
 @transaction.atomic
@@ -95,11 +117,7 @@ def _assign(member: Member, unit_id: int) -> Assignment | None:
         or member.has_used_up_units
         or batch.state != Batch.State.OPEN
         or batch.audience not in audiences_of(member)
-        or (
-            unit.went_to_housemate
-            and unit.kind == Unit.Kind.WORK
-            and member.is_kept_from_housemates
-        )
+        or (unit.went_to_housemate and unit.kind == Unit.Kind.WORK)
     ):
         return None
     # Coming back to a unit keeps its draft, its keys and the time it was first shown.
@@ -109,6 +127,9 @@ def _assign(member: Member, unit_id: int) -> Assignment | None:
         assignment = Assignment(
             unit=unit,
             first_shown_at=world.now(),
+            least_seconds=pace.least_seconds(
+                project, unit, questions=unit.size, speech_first_shown=unit.speech_first_shown
+            ),
             guidelines_version=project.guidelines_version,
             price=batch.price,
             closes_speech=unit.kind == Unit.Kind.TEST,
@@ -126,6 +147,10 @@ def _assign(member: Member, unit_id: int) -> Assignment | None:
 def _unit_on_offer(*, unit: int, member: int) -> QuerySet[Any]:
     given = Assignment.objects.filter(unit=unit)
     held = Assignment.objects.filter(member=member, state=Assignment.State.HELD)
+    questions = Question.objects.filter(unit=unit).values("unit")
+    # By way of the speech's units, since the member may have very many.
+    shown = Assignment.objects.filter(unit=OuterRef("pk"), member=member).values("first_shown_at")
+    of_speech = Unit.objects.filter(speech=OuterRef("speech")).values("speech")
     return (
         Unit.objects.filter(pk=unit)
         .select_related("batch", "speech__audio")
@@ -133,6 +158,8 @@ def _unit_on_offer(*, unit: int, member: int) -> QuerySet[Any]:
             member_holds_one=Exists(held),
             went_to_member=Exists(given.filter(member=member)),
             went_to_housemate=Exists(given.filter(member__in=housemates(member))),
+            size=Subquery(questions.annotate(count=Count("pk")).values("count")),
+            speech_first_shown=Subquery(of_speech.annotate(at=Min(Subquery(shown))).values("at")),
         )
     )
 

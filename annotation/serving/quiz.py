@@ -1,6 +1,6 @@
 """Marks test questions, and says when a member gets one instead of work."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from annotation import world
 from annotation.labels import LABEL_OF_LETTER, LABEL_SETS, MENTIONED
 from annotation.models import Assignment, Audience, Batch, Judgment, Member, Question, Unit
+from annotation.people.households import Cause, sharers
 from annotation.serving.marking import IS_MARKED, passes
 from annotation.serving.served_unit import served_unit_of
 
@@ -79,15 +80,45 @@ def is_shut_out(member: Member, batches: Sequence[Batch], forgiven: Collection[i
 
 def test_unit_due(member: Member, batch: Batch) -> int | None:
     """The test question to give instead of the batch's next unit, if it is time for one."""
-    unseen = list(_unseen(member, batch).order_by("pk").values_list("pk", flat=True))
-    if not unseen:
+    taken = member.assignments.filter(closes_speech=True, unit__kind=Unit.Kind.TEST)
+    states = list(taken.filter(unit__batch=batch).values_list("unit", "state"))
+    begun = [unit for unit, state in states if state == Assignment.State.EXPIRED]
+    if begun and (resumed := _unseen(member, batch).filter(pk__in=begun).first()):
+        return resumed.pk
+    answered = sum(state == Assignment.State.SUBMITTED for _, state in states)
+    if answered >= batch.most_test_units:
         return None
-    if begun := member.assignments.filter(unit__in=unseen).first():
-        return begun.unit_id
-    chance = world.chance()
-    if record_of(member).has_finished_quiz and chance.random() >= member.project.test_unit_share:
+    has_finished_quiz = answered >= batch.quiz_units or record_of(member).has_finished_quiz
+    if has_finished_quiz and world.chance().random() >= member.project.test_unit_share:
         return None
-    return chance.choice(unseen)
+    return _draw(member, batch, may_repeat=not has_finished_quiz)
+
+
+def _draw(member: Member, batch: Batch, *, may_repeat: bool) -> int | None:
+    """From the whole pool, and if possible one that nobody at their address or payee has had."""
+    unseen = dict(_unseen(member, batch).order_by("pk").values_list("pk", "speech"))
+    theirs = Assignment.objects.filter(member__in=sharers(member.pk), unit__kind=Unit.Kind.TEST)
+    times_shown = Counter(theirs.values_list("unit__speech", flat=True))
+    fewest = min((times_shown[speech] for speech in unseen.values()), default=None)
+    if fewest is None or (fewest and not may_repeat):
+        return None
+    return world.chance().choice([pk for pk in unseen if times_shown[unseen[pk]] == fewest])
+
+
+def given_repeats(batches: QuerySet[Batch]) -> int:
+    """How many members were given a test question after someone at their address or payee."""
+    pool = Unit.objects.filter(batch__in=batches.filter(quiz_units__gt=0), kind=Unit.Kind.TEST)
+    given = Assignment.objects.filter(unit__in=pool)
+    given = given.filter(member__households__cause__in=(Cause.ADDRESS, Cause.PAYEE))
+    seen: set[tuple[str, int]] = set()
+    repeating = set()
+    for member, digest, speech in given.order_by("pk").values_list(
+        "member", "member__households__digest", "unit__speech"
+    ):
+        if (digest, speech) in seen:
+            repeating.add(member)
+        seen.add((digest, speech))
+    return len(repeating)
 
 
 def _unseen(member: Member, batch: Batch, forgiven: Collection[int] = ()) -> QuerySet[Unit]:

@@ -1,8 +1,8 @@
 """Who may still take a unit.
 
 A member may not if they have finished it, have skipped its whole speech or been tested on it, or
-live with someone who was given it. In an adaptive batch they also may not if they or a housemate
-were given another unit with one of its pairs.
+are kept apart from a housemate who was given it. In an adaptive batch they also may not if they or
+a housemate were given another unit with one of its pairs.
 
 `units_open_to` says that in SQL, for one member who is waiting. `Takers` says it in memory, for a
 refresh that asks about every member and unit.
@@ -14,7 +14,7 @@ from collections.abc import Collection, Iterable
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.models import Assignment, Batch, Member, Question, Scheme, Unit
-from annotation.people.households import housemates, housemates_of
+from annotation.people.households import housemates
 from annotation.serving.eligibility import audiences_open_to
 
 
@@ -50,21 +50,29 @@ def _shares_a_pair(given_to: Q) -> Exists:
 class Takers:
     """The `members` who could still add a counted judgment to an adaptive batch.
 
-    `forgiven` are tests that are about to be retired.
+    `forgiven` are tests that are about to be retired, and `parting` are members, in twos, who are
+    about to be kept apart.
     """
 
     def __init__(
-        self, batch: Batch, members: Iterable[Member], forgiven: Collection[int] = ()
+        self,
+        batch: Batch,
+        members: Iterable[Member],
+        forgiven: Collection[int] = (),
+        parting: Collection[tuple[int, int]] = (),
     ) -> None:
         project = batch.project
         live = list(project.batches.exclude(state=Batch.State.CLOSED))
         self._households = {
-            member.pk: [member.pk, *housemates_of(member)]
+            member.pk: [member.pk, *housemates(member.pk)]
             for member in members
             if not member.has_used_up_units
             and batch.audience not in member.set_aside  # Work on probation does not count.
             and batch.audience in audiences_open_to(member, live, forgiven)
         }
+        for one, other in parting:
+            self._households.get(one, []).append(other)
+            self._households.get(other, []).append(one)
         self._pairs: dict[int, set[int]] = defaultdict(set)
         asked = Question.objects.filter(unit__batch__project=project, pair__isnull=False)
         for unit, pair in asked.filter(unit__batch__scheme=Scheme.SPEECH).values_list(

@@ -1,5 +1,7 @@
 """Finds the unit that a member should get next. It takes no locks: `leasing` checks again."""
 
+from datetime import datetime
+from functools import partial
 from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
@@ -16,8 +18,8 @@ from annotation.models import (
     Member,
     Unit,
 )
-from annotation.people.households import housemates, housemates_of
-from annotation.serving import quiz
+from annotation.people.households import housemates
+from annotation.serving import quiz, unproven
 from annotation.serving.takers import units_open_to
 
 # A bookmark moves only after this many positions, which saves a write on most requests.
@@ -29,13 +31,21 @@ class Queue:
 
     def __init__(self, member: Member, household: str = "") -> None:
         self._member = member
-        who = {"project": member.project_id, "member": member.pk}
-        found = _survey(**who, household=household, apart=False, adaptive=False)
+        survey = partial(
+            _survey,
+            project=member.project_id,
+            member=member.pk,
+            household=household,
+            is_unproven=member.is_unproven,
+            active_until=unproven.active_until(member.project),
+        )
+        found = survey(apart=False, adaptive=False)
         # These two rules are costly to plan, and seldom apply.
-        self._apart = member.is_kept_from_housemates and any(b.has_housemate for b in found)
+        self._apart = any(batch.has_housemate for batch in found)
         self._adaptive = any(batch.adaptive for batch in found)
         if self._apart or self._adaptive:
-            found = _survey(**who, household=household, apart=self._apart, adaptive=self._adaptive)
+            found = survey(apart=self._apart, adaptive=self._adaptive)
+        self.awaits_checks = False  # Whether that is why `choose_unit` gave them nothing.
         self.batches = sorted(found, key=lambda b: (b.audience != Audience.CHANNEL, b.pk))
         self.may_hold_a_unit = all(batch.holds_a_unit for batch in found)
         self.is_new_household = bool(household) and any(not b.knows_household for b in found)
@@ -43,21 +53,35 @@ class Queue:
     def choose_unit(self, batches: list[Any]) -> int | None:
         """Prefer work they began, then more of the speech they just read, then the queue's head.
 
+        Someone unproven gets a unit that checks them instead of the head.
         A test question takes the place of a new speech, so nobody is tested once no work is left.
         """
         serving = [b for b in batches if b.state == Batch.State.OPEN and b.can_afford(b.price)]
         if unit_id := self._unfinished_unit(serving):
             return unit_id
-        for batch in serving:
-            # A speech read for another batch must not lead past this one's entry quiz.
-            if batch.of_last_speech and (not batch.quiz_units or batch.last_batch == batch.pk):
-                return int(batch.of_last_speech)
-        for batch in serving:
-            if batch.head:
-                unit_id, position = batch.head
-                self._move_bookmark(batch, position)
-                return (batch.quiz_units and quiz.test_unit_due(self._member, batch)) or unit_id
+        # A speech read for another batch must not lead past this one's entry quiz.
+        going_on = [
+            batch
+            for batch in serving
+            if batch.of_last_speech and (not batch.quiz_units or batch.last_batch == batch.pk)
+        ]
+        for batch in [*going_on, *(batch for batch in serving if batch not in going_on)]:
+            if unit_id := self._unit_of(batch, batch.of_last_speech if batch in going_on else None):
+                return unit_id
         return None
+
+    def _unit_of(self, batch: Any, of_last_speech: int | None) -> int | None:
+        if not batch.head:
+            return of_last_speech
+        head, position = batch.head
+        self._move_bookmark(batch, position)
+        unit_id = of_last_speech or head
+        if self._member.is_unproven:
+            unit_id = unproven.choose(self._member, batch, of_last_speech=of_last_speech, head=head)
+            self.awaits_checks |= unit_id is None
+        if unit_id in (None, of_last_speech) or not batch.quiz_units:
+            return unit_id
+        return quiz.test_unit_due(self._member, batch) or unit_id
 
     def work_may_return(self, batches: list[Batch]) -> bool:
         """Whether a lapsed lease, a resumed batch or another round could still give them a unit."""
@@ -75,7 +99,7 @@ class Queue:
         if not self._adaptive:
             return Q()
         member = self._member
-        met = Assignment.objects.filter(member__in=[member.pk, *housemates_of(member)])
+        met = Assignment.objects.filter(member__in=[member.pk, *housemates(member.pk)])
         return (
             Q(lacks_annotators=True)
             & ~Q(speech__in=met.values("unit__speech"))
@@ -109,7 +133,14 @@ class Queue:
 
 @prepared
 def _survey(
-    *, project: int, member: int, household: str, apart: bool, adaptive: bool
+    *,
+    project: int,
+    member: int,
+    household: str,
+    active_until: datetime,
+    is_unproven: bool,
+    apart: bool,
+    adaptive: bool,
 ) -> QuerySet[Any]:
     """The live batches, each with all that choosing a unit takes. It is one statement."""
     available = units_open_to(member, apart=apart, adaptive=adaptive).filter(
@@ -122,16 +153,15 @@ def _survey(
         .filter(speech=Subquery(last.values("unit__speech")[:1]), of_batch=OuterRef("pk"))
         .order_by(F("pk") + 0)
     )
-    head = available.filter(batch=OuterRef("pk"), queue_position__gt=OuterRef("bookmarked"))
+    queue = available.filter(batch=OuterRef("pk"), queue_position__gt=OuterRef("bookmarked"))
+    queue = queue.order_by("queue_position")
     bookmark = Bookmark.objects.filter(member=member, batch=OuterRef("pk")).values("position")
-    return (
+    batches = (
         Batch.objects.filter(project=project)
         .exclude(state=Batch.State.CLOSED)
         .annotate(bookmarked=Coalesce(Subquery(bookmark), 0, output_field=Bookmark.position.field))
         .annotate(
-            head=Subquery(
-                head.order_by("queue_position").values(at=JSONArray("pk", "queue_position"))[:1]
-            ),
+            head=Subquery(queue.values(at=JSONArray("pk", "queue_position"))[:1]),
             of_last_speech=Subquery(of_last_speech.values("pk")[:1]),
             last_batch=Subquery(last.values("unit__batch")[:1]),
             has_unfinished=Exists(_unfinished(member)),
@@ -142,6 +172,9 @@ def _survey(
             knows_household=Exists(Household.objects.filter(member=member, digest=household)),
         )
     )
+    if is_unproven:
+        return unproven.with_checks(batches, member=member, queue=queue, active_until=active_until)
+    return batches
 
 
 def _unfinished(member: int) -> QuerySet[Assignment]:

@@ -54,11 +54,20 @@ def read_snapshot(project: Project, speeches: Sequence[int] | None = None) -> Sn
     asked = ours(Question, to_project="unit__batch__project", to_speech="unit__speech")
     questions = described(_questions(asked), units)
     known = ours(KnownAnswer, to_project="speech__project", to_speech="speech")
+    known = known.filter(retired_at=None)
     known_pairs = _known_pairs(
         ours(Pair, to_project="speech__project", to_speech="speech"),
-        known.filter(retired_at=None).exclude(origin=KnownAnswer.Origin.OPPOSING_STANCE),
+        known.filter(pair=None).exclude(origin=KnownAnswer.Origin.OPPOSING_STANCE),
     )
-    return Snapshot(units, questions, judgments, answers_in(judgments, questions), known_pairs)
+    settled = frame_of(
+        known.exclude(pair=None),
+        pair=("pair", "id"),
+        test=("pk", "id"),
+        known=("answer", "label"),
+        marks_after=("marks_after", "int64"),
+    )
+    answers = answers_in(judgments, questions)
+    return Snapshot(units, questions, judgments, answers, known_pairs, settled)
 
 
 def read_leases(project: Project) -> pd.DataFrame:

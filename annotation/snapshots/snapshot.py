@@ -25,7 +25,8 @@ class Snapshot:
     questions: pd.DataFrame  # By unit and position. See `described`.
     judgments: pd.DataFrame  # Oldest first; imported votes were collected before any of ours.
     answers: pd.DataFrame  # See `answers_in`.
-    known_pairs: pd.DataFrame  # Candidate pairs that have a known answer.
+    known_pairs: pd.DataFrame  # Candidate pairs that have a stated answer.
+    settled: pd.DataFrame  # Pairs that the work has settled, and that are tests in force.
 
     def asked(self, column: str, answers: pd.DataFrame) -> NDArray[Any]:
         """A column of the questions, for each of these answers."""
@@ -39,6 +40,7 @@ class Snapshot:
             questions=self.questions.assign(known=known),
             answers=self.answers.assign(known=known.to_numpy()[self.answers["question"]]),
             known_pairs=self.known_pairs[~self.known_pairs["test"].isin(retired)],
+            settled=self.settled[~self.settled["test"].isin(retired)],
         )
 
     def with_round(self, review: RoundReview) -> "Snapshot":
@@ -73,7 +75,8 @@ class Snapshot:
         questions = self.questions[self.questions["unit"].isin(units.index)].reset_index(drop=True)
         judgments = self.judgments[self.judgments["unit"].isin(units.index)].reset_index(drop=True)
         known_pairs = self.known_pairs[self.known_pairs["pair"].isin(questions["pair"])]
-        return Snapshot(units, questions, judgments, answers_in(judgments, questions), known_pairs)
+        answers = answers_in(judgments, questions)
+        return Snapshot(units, questions, judgments, answers, known_pairs, self.settled)
 
 
 def described(questions: pd.DataFrame, units: pd.DataFrame) -> pd.DataFrame:
@@ -91,6 +94,12 @@ def described(questions: pd.DataFrame, units: pd.DataFrame) -> pd.DataFrame:
         is_sentence=votes & of_sentence,
         item=(questions["pair"] + sentence).mask(is_test, -questions["test"] - sentence),
     )
+
+
+def place_of_item(item: int) -> tuple[int, int | None]:
+    """The pair behind an `item` that is no test, and the start of its sentence if it has one."""
+    sentence, pair = divmod(item, _ABOVE_ANY_ID)
+    return pair, sentence - 1 if sentence else None
 
 
 def answers_in(judgments: pd.DataFrame, questions: pd.DataFrame) -> pd.DataFrame:

@@ -47,6 +47,7 @@ def batch(request: HttpRequest, access: Access, batch_id: int) -> HttpResponse:
         batch=batch,
         progress=progress_of([batch])[0],
         saving=savings_of([batch]).get(batch.pk),
+        quiz_pool=batch.units.filter(kind=Unit.Kind.TEST).count(),
         form=form,
         rows=rows,
         units=units.values(

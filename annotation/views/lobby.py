@@ -30,7 +30,7 @@ def work(request: HttpRequest, access: Access) -> HttpResponse:
     if session and session.outcome:
         return redirect("study-end", access.project.slug)
     held = member.assignments.filter(state=Assignment.State.HELD).first()
-    state = leasing.WorkState.WORK if held else leasing.look_for_work(member)[0]
+    prospect = leasing.Prospect(leasing.WorkState.WORK) if held else leasing.look_for_work(member)
     consent = consent_of(access.project)
     record = quiz.record_of(member)
     return show(
@@ -41,7 +41,8 @@ def work(request: HttpRequest, access: Access) -> HttpResponse:
         session=session,
         announcements=announcements_for(member)[:ANNOUNCEMENTS_SHOWN],
         unread=member.feedback.filter(is_unread=True).count(),
-        state=state,
+        state=prospect.state,
+        hold=prospect.hold,
         submitted=member.assignments.filter(state=Assignment.State.SUBMITTED).count(),
         failed_quiz=record if record.is_under(access.project.min_test_accuracy) else None,
         guidelines=render_markdown(guidelines_of(access.project).markdown),

@@ -13,6 +13,7 @@ from annotation.people.access import Access, Right, access_member
 from annotation.people.accounts import LINK_LIFETIME
 from annotation.people.members import add_members, change_member, password_link
 from annotation.people.public_links import link_to
+from annotation.serving import pace, skips
 from annotation.views.base import (
     WITH_FORM,
     button,
@@ -23,6 +24,7 @@ from annotation.views.base import (
     search,
     show,
 )
+from annotation.wording import plural
 
 
 class AddForm(forms.Form):
@@ -109,7 +111,27 @@ def member(request: HttpRequest, access: Access, pseudonym: str) -> HttpResponse
         links={member.name: link} if link else {},
         link_days=LINK_LIFETIME.days,
         acceptances=member.acceptances.select_related("consent").order_by("-pk"),
+        allowance=skips.allowance_of(member),
     )
+
+
+@button(Right.MANAGE)
+def resume(request: HttpRequest, access: Access, pseudonym: str) -> str:
+    member = access_member(access, pseudonym)
+    pace.resume(member=member, actor=access.account)
+    if member.set_aside:
+        return (
+            f"{member} is no longer paused, but their work is also set aside. They get no more "
+            "until you overrule their level or give them probation."
+        )
+    return f"{member} can work again."
+
+
+@button(Right.MANAGE)
+def return_skips(request: HttpRequest, access: Access, pseudonym: str) -> str:
+    member = access_member(access, pseudonym)
+    returned = skips.return_skips(member=member, actor=access.account)
+    return f"{member} has {plural(returned, 'skip')} back."
 
 
 @page(Right.MANAGE, WITH_FORM)

@@ -18,7 +18,7 @@ from annotation.models import Assignment, Judgment, Scheme, Unit
 from annotation.models.work import ACTIVITY_FIELDS
 from annotation.people.access import access_assignment, account_of
 from annotation.sentences.paragraphs import paragraphs
-from annotation.serving import feedback, judging, leasing, quiz
+from annotation.serving import feedback, judging, leasing, quiz, skips
 from annotation.serving.served_unit import AnswersError, served_unit_of
 from annotation.views.desk import desk_context
 from annotation.views.lobby import to_next_unit
@@ -115,6 +115,8 @@ def _page(
         "holds_slot": leasing.is_just_extended(assignment) or leasing.extend(assignment=assignment),
         "already_read": bool(_readings(member=member.pk, speech=unit.speech_id)),
         "quiz_step": quiz.entry_quiz_step(assignment),
+        "skips_left": skips.skips_left(member),
+        "units_for_a_skip": skips.UNITS_FOR_A_SKIP,
         "unanswered": unanswered or [],
         "max_report": feedback.MAX_CHARACTERS,
         "start": {

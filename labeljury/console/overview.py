@@ -114,7 +114,7 @@ def first_steps(project: Project, overview: Overview) -> list[Step]:
             "Add tests",
             "Claims with known answers. An expert batch can make them for you later.",
             url("uploads", "?kind=tests"),
-            KnownAnswer.objects.filter(speech__project=project).exists(),
+            KnownAnswer.objects.stated().filter(speech__project=project).exists(),
             is_optional=True,
         ),
         Step(

@@ -147,6 +147,8 @@ class Dataset:
                 "median_seconds": verdict.score.median_seconds,
                 "quiz_accuracy": verdict.score.quiz_accuracy,
                 "ring": verdict.score.ring,
+                "suspected": verdict.score.suspected,
+                "skip_rate": verdict.score.skip_rate,
             }
             for verdict in self.results.verdicts
         ]

@@ -98,6 +98,8 @@ ANNOTATORS = _schema(
     median_seconds=(NUMBER, "The median time of a judgment"),
     quiz_accuracy=(NUMBER, "The share of claims right in test questions"),
     ring=(COUNT, "Shared by annotators who copy from each other"),
+    suspected=(FLAG, "There are signs of copying, but too few to convict"),
+    skip_rate=(NUMBER, "The share of their units that they skipped"),
 )
 SPEECHES = _schema(
     speech_id=SPEECH_ID,

@@ -12,7 +12,7 @@ from annotation.models import Account, Address, Member, Subject, Upload
 from annotation.people.households import households_used
 from annotation.serving.work_queue import forget_bookmarks
 from quality.channel import membership
-from quality.models import Payee, Score
+from quality.models import Payee, Score, Separation
 from quality.scoring.verdicts import EXCLUDING_LEVELS, overrides_in_force, overrule
 from quality.stats.shared_addresses import household_sharers
 
@@ -32,6 +32,7 @@ def erase_member(*, member: Member, actor: Actor = COMMAND_LINE) -> None:
         Address.objects.filter(judgment__member=member).delete()
         Payee.objects.filter(member=member).delete()
         member.households.all().delete()
+        Separation.objects.filter(Q(one=member) | Q(other=member)).delete()
         forget_bookmarks(Q(batch__project=project))
         _clear_upload_reports(member)
         member.feedback.all().delete()

@@ -37,7 +37,7 @@ GROUPS = {
     "Levels": {
         "policy": "calibrated weighs the evidence, paper uses fixed thresholds, off only measures.",
         "min_units": "An annotator is pending until they have submitted this many.",
-        "min_seconds": "The least time in which a speech can be read and judged.",
+        "min_seconds": "The least time in which a speech can be read and judged. 0 pauses nobody.",
         "min_sentence_seconds": "The least time for each question of a sentence-level unit.",
         "min_accept_rate": "The least share of answers that are mentioned.",
         "max_accept_rate": "The greatest share of answers that are mentioned.",

@@ -19,6 +19,17 @@ def counted_judgments(state: State) -> int:
     return state.work["counted"]
 
 
+def skips(state: State) -> int:
+    skipped = Assignment.objects.filter(state=Assignment.State.SKIPPED)
+    return skipped.filter(member__project=state.project).count()
+
+
+def suspended_members(state: State) -> str:
+    """With all that can end a suspension but their score."""
+    suspended = state.project.members.filter(is_suspended=True).order_by("pk")
+    return _hashed(suspended.values_list("pk", "is_active", "role").annotate(Count("overrides")))
+
+
 def who_may_work(state: State) -> str:
     """Of the members themselves, since they join by many ways and any could forget to say so."""
     return _hashed(

@@ -10,6 +10,7 @@ from annotation.models import Member, Project, Subject
 from annotation.snapshots.reading import read_leases, read_snapshot
 from annotation.snapshots.snapshot import Snapshot
 from labeljury.models import StageRun
+from quality.scoring.separations import Two
 from quality.scoring.verdicts import Verdict, stored_verdicts
 
 # Apart from new work, only these change a snapshot.
@@ -22,6 +23,7 @@ class State:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.retiring: set[int] = set()  # Tests that `Stage.foresee` has taken for retired.
+        self.parting: list[Two] = []  # Members whom it has taken for separated.
 
     @cached_property
     def snapshot(self) -> Snapshot:

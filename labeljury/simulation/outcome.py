@@ -31,7 +31,7 @@ class Outcome:
 
 
 def outcome_of(project: Project, crowd: Sequence[Annotator], truth: Truth) -> Outcome:
-    tests = KnownAnswer.objects.filter(speech__project=project)
+    tests = KnownAnswer.objects.stated().filter(speech__project=project)
     known = {
         (s, f): answer for s, f, answer in tests.values_list("speech", "fingerprint", "answer")
     }

@@ -3,14 +3,19 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from annotation.models import Batch
 from annotation.people.access import Access, Right
 from annotation.serving.feedback import inbox_of
+from annotation.serving.pace import paused_members
+from annotation.serving.quiz import given_repeats
 from annotation.views.base import page, show
 from labeljury.console import charts
 from labeljury.console.overview import Overview, first_steps, overview_of
 from labeljury.console.status import status_of
 from labeljury.refresh.summary import stored_summary
 from quality.channel.membership import Kind, latest_events
+from quality.models import Score
+from quality.pay.payees import shared_payees
 from quality.pay.unit_pay import waiting_units
 
 MOST_MISSED_SHOWN = 25
@@ -50,6 +55,7 @@ def _charts(overview: Overview) -> dict[str, Any]:
 def _for_admins(access: Access, overview: Overview) -> dict[str, Any]:
     project = access.project
     steps = first_steps(project, overview)
+    suspects = Score.objects.filter(member__project=project, suspected=True)
     money = [
         ("counted", "Earned by annotators", float(overview.spent)),
         ("uncounted", "Needed to finish", float(overview.still_to_spend)),
@@ -58,6 +64,10 @@ def _for_admins(access: Access, overview: Overview) -> dict[str, Any]:
         "steps": steps if any(not step.is_done and not step.is_optional for step in steps) else [],
         "money": charts.shares(money, form="{:,.2f}"),
         "suspensions": latest_events(project).filter(kind=Kind.SUSPENDED).count(),
+        "paused": len(paused_members(project)),
+        "suspects": suspects.values("member").distinct().count(),
+        "shared_payees": len(shared_payees(project)),
+        "quiz_repeats": given_repeats(project.batches.exclude(state=Batch.State.CLOSED)),
         "unanswered": inbox_of(project).filter(resolved_at=None).count(),
         "late_units": waiting_units(project).count(),
         "status": status_of(project),

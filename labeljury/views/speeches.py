@@ -10,7 +10,7 @@ from annotation.models import Speech
 from annotation.people.access import Access, Right
 from annotation.people.public_links import audio_path
 from annotation.sentences.paragraphs import paragraphs
-from annotation.views.base import page, paged, search, show
+from annotation.views.base import ROWS_PER_PAGE, page, paged, search, show
 
 
 @page(Right.READ)
@@ -38,7 +38,12 @@ def speech(request: HttpRequest, access: Access, speech_id: int) -> HttpResponse
     pairs = speech.pairs.select_related("label")
     by_agreement = request.GET.get("sort") == "agreement"
     order = [F("label__agreement").asc(nulls_last=True)] if by_agreement else []
-    rows = paged(request, pairs.order_by(*order, "pk"))
+    pairs = pairs.order_by(*order, "pk")
+    rows = paged(request, pairs)
+    opened = request.GET.get("pair")
+    if opened and "page" not in request.GET:
+        ids = [str(pk) for pk in pairs.values_list("pk", flat=True)]
+        rows = rows.paginator.page(ids.index(opened) // ROWS_PER_PAGE + 1 if opened in ids else 1)
     votes = votes_on([pair.pk for pair in rows], name_field=access.name_field)
     return show(
         request,
@@ -52,4 +57,5 @@ def speech(request: HttpRequest, access: Access, speech_id: int) -> HttpResponse
             (pair, votes[pair.pk], marked_sentences(votes[pair.pk], speech.text)) for pair in rows
         ],
         by_agreement=by_agreement,
+        opened=opened,
     )

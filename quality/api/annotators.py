@@ -14,6 +14,7 @@ from annotation.models import Audience
 from annotation.people.access import Right
 from annotation.serving.eligibility import MAX_PROBATION_UNITS, give_probation
 from quality.models import LEVEL_CHOICES, Score
+from quality.scoring.cited_items import cited_reasons
 from quality.scoring.history import judgments_of, marked
 from quality.scoring.scores import MEASURES
 from quality.scoring.verdicts import OVERRIDE_LEVELS, explained, overrule, stored_scores
@@ -25,6 +26,8 @@ class MeasuresSerializer(serializers.ModelSerializer[Score]):
         fields = (
             *MEASURES,
             "ring",
+            "skips",
+            "skip_rate",
             "quiz_units",
             "quiz_units_passed",
             "quiz_claims",
@@ -41,6 +44,9 @@ class AnnotatorSerializer(serializers.Serializer[Any]):
         LEVEL_CHOICES, source="verdict.score.policy_level", help_text="Before any override."
     )
     reasons = serializers.ListField(child=serializers.CharField())
+    suspected = serializers.BooleanField(
+        source="verdict.score.suspected", help_text="Signs of copying, too few to convict."
+    )
     paper_level = serializers.ChoiceField(LEVEL_CHOICES, source="verdict.score.paper_level")
     paper_reasons = serializers.ListField(child=serializers.CharField())
     set_aside = serializers.CharField(
@@ -69,6 +75,19 @@ class MarkedJudgmentSerializer(serializers.Serializer[Any]):
     tests_failed = serializers.IntegerField()
 
 
+class CitedItemSerializer(serializers.Serializer[Any]):
+    speech_id = serializers.CharField(source="pair.speech.key")
+    claim_id = serializers.CharField(source="pair.claim_key")
+    claim = serializers.CharField(source="pair.claim")
+    sentence = serializers.CharField(help_text="Empty in the speech scheme.")
+    answer = serializers.CharField(help_text="The annotator's.")
+
+
+class ReasonSerializer(serializers.Serializer[Any]):
+    reason = serializers.CharField()
+    items = CitedItemSerializer(many=True)
+
+
 class LevelSerializer(serializers.Serializer[Any]):
     level = serializers.ChoiceField(
         [level.value for level in OVERRIDE_LEVELS],
@@ -90,7 +109,7 @@ class AnnotatorFilters(django_filters.FilterSet):  # type: ignore[misc]
 
     class Meta:
         model = Score
-        fields = ("audience", "paper_level")
+        fields = ("audience", "paper_level", "suspected")
 
 
 class Annotators(Resource):
@@ -131,6 +150,14 @@ class Annotator(Resource):
         page = self.paginate_queryset(self.filter_queryset(judgments_of(member, audience)))
         shown = MarkedJudgmentSerializer(marked(list(page or ())), many=True)
         return self.get_paginated_response(shown.data)
+
+    @extend_schema(responses=ReasonSerializer(many=True))
+    @action(detail=True, filter_backends=[])
+    def reasons(self, request: Request, **route: Any) -> Response:
+        """Each reason for their level, with the pairs that it rests on."""
+        [row] = explained(self.access, [self.get_object()])
+        page = self.paginate_queryset(cited_reasons(row))
+        return self.get_paginated_response(ReasonSerializer(page, many=True).data)
 
     @extend_schema(request=LevelSerializer)
     @action(methods=["POST"], detail=True)

@@ -14,7 +14,7 @@ from annotation.api.base import Money, Resource, parse
 from annotation.models import Assignment
 from annotation.people.access import Right, access_project, account_of
 from quality.models import LedgerEntry
-from quality.pay import ledger, payouts, unit_pay
+from quality.pay import ledger, payees, unit_pay
 
 
 class BalanceSerializer(serializers.Serializer[Any]):
@@ -58,11 +58,11 @@ def earnings(request: Request, slug: str) -> Response:
     access = access_project(account_of(request), slug, Right.BELONG)
     project, member = access.project, access.member
     if request.method == "PUT":
-        payouts.set_paypal(member=member, address=parse(request, EarningsSerializer)["paypal"])
+        payees.set_paypal(member=member, address=parse(request, EarningsSerializer)["paypal"])
     shown = {
         "currency": project.currency,
         "balance": ledger.balance_of(ledger.entries_of(project, member)),
-        "paypal": payouts.paypal_of(member),
+        "paypal": payees.paypal_of(member),
     }
     return Response(EarningsSerializer(shown).data)
 

@@ -30,7 +30,11 @@ class ReplySerializer(serializers.Serializer[Any]):
         required=False, allow_blank=True, help_text="An appeal needs one."
     )
     reinstate = serializers.BooleanField(
-        required=False, help_text="Undo the suspension, and overrule a level that bars them."
+        required=False,
+        help_text="End a pause or a suspension, and overrule a level that bars them.",
+    )
+    return_skip = serializers.BooleanField(
+        required=False, help_text="Give back the skip that the message explains."
     )
 
 

@@ -9,7 +9,7 @@ from rest_framework.mixins import ListModelMixin, RetrieveModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import Money, Resource, parse
+from annotation.api.base import MemberName, Money, Resource, parse
 from quality.models import Payout
 from quality.pay import payout_files, payouts
 from quality.pay.tallies import tallies_of
@@ -31,6 +31,10 @@ class DueSerializer(serializers.Serializer[Any]):
     study = serializers.IntegerField(source="route.study.pk", allow_null=True)
     people = serializers.IntegerField()
     total = Money()
+    shared_payees = serializers.ListField(
+        child=serializers.ListField(child=MemberName()),
+        help_text="For each PayPal address that several accounts gave, their names.",
+    )
 
 
 class Payouts(ListModelMixin, RetrieveModelMixin, Resource):
@@ -48,7 +52,8 @@ class Payouts(ListModelMixin, RetrieveModelMixin, Resource):
         """What each kind of payout could pay now. Plain CSV and PayPal reach the same people."""
         project = self.access.project
         page = self.paginate_queryset(payouts.dues(project, tallies_of(project).balances))
-        return self.get_paginated_response(DueSerializer(page, many=True).data)
+        shown = DueSerializer(page, many=True, context=self.get_serializer_context())
+        return self.get_paginated_response(shown.data)
 
     @extend_schema(request=NewPayoutSerializer)
     def create(self, request: Request, slug: str) -> Response:

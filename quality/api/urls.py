@@ -1,11 +1,22 @@
 from django.urls import path
 
 from annotation.api.base import PROJECT, new_router
-from quality.api import annotators, bonuses, channel, earnings, inbox, pay, payouts, reports
+from quality.api import (
+    annotators,
+    bonuses,
+    channel,
+    earnings,
+    inbox,
+    pay,
+    payouts,
+    reports,
+    separations,
+)
 
 router = new_router()
 router.register(f"{PROJECT}/annotators", annotators.Annotators, "api-annotators")
 router.register(f"{PROJECT}/annotators/<slug:pseudonym>", annotators.Annotator, "api-annotator")
+router.register(f"{PROJECT}/separations", separations.Separations, "api-separations")
 router.register(f"{PROJECT}/channel", channel.Channel, "api-channel")
 router.register(f"{PROJECT}/channel/history", channel.ChannelHistory, "api-channel-history")
 router.register(f"{PROJECT}/reports", reports.GroupReports, "api-reports")

@@ -1,33 +1,56 @@
-"""Answers an appeal by letting the annotator back in."""
+"""Answers a message with more than words: lets the annotator back in, or gives a skip back."""
 
 from annotation.db.transactions import changing
 from annotation.errors import InputError
 from annotation.log import Actor
 from annotation.models import Feedback
-from annotation.serving import feedback
+from annotation.serving import feedback, pace, skips
 from quality.channel.membership import undo_suspension
 from quality.scoring.verdicts import overrule
 from quality.stats.levels import Level
 
 REASON = "Their appeal was granted."
+SKIP_RETURNED = "Thank you for the report. You have the skip back."
 
 
-def answer(*, message: Feedback, reply: str = "", reinstate: bool = False, actor: Actor) -> None:
-    """With `reinstate`, undo the suspension and overrule every level that bars the member."""
-    if not reinstate:
+def answer(
+    *,
+    message: Feedback,
+    reply: str = "",
+    reinstate: bool = False,
+    return_skip: bool = False,
+    actor: Actor,
+) -> None:
+    if reinstate:
+        _reinstate(message, reply, actor)
+    elif return_skip:
+        with changing(message.member.project):
+            skips.return_reported_skip(report=message, actor=actor)
+            message.refresh_from_db(fields=["reply"])
+            if not message.reply:
+                feedback.resolve(
+                    feedback=message, reply=reply.strip() or SKIP_RETURNED, actor=actor
+                )
+    else:
         feedback.resolve(feedback=message, reply=reply, actor=actor)
-        return
+
+
+def _reinstate(message: Feedback, reply: str, actor: Actor) -> None:
+    """End a pause or a suspension, and overrule every level that bars the member."""
     if message.kind != Feedback.Kind.APPEAL:
         raise InputError("Only an appeal can be answered by reinstating.")
     member = message.member
     with changing(member.project):
         feedback.resolve(feedback=message, reply=reply, actor=actor)
-        member.refresh_from_db(fields=["is_suspended", "set_aside"])
-        if not member.is_suspended and not member.set_aside:
+        member.refresh_from_db(fields=["is_suspended", "set_aside", "paused_at"])
+        if not (member.is_suspended or member.set_aside or member.paused_at):
             raise InputError(
-                f"{member} is not suspended, and no work of theirs is set aside, so there is "
-                "nothing to undo. If they have only just failed a quiz, try again in a moment."
+                f"{member} is not paused or suspended, and no work of theirs is set aside, so "
+                "there is nothing to undo. If they have only just failed a quiz, try again in a "
+                "moment."
             )
+        if member.paused_at:
+            pace.resume(member=member, actor=actor)
         if member.is_suspended:
             undo_suspension(member=member, reason=REASON, actor=actor)
             member.refresh_from_db(fields=["set_aside"])

@@ -29,20 +29,25 @@ def rank_candidates(
         score, member = verdict.score, members[verdict.score.member_id]
         is_reliable = score.audience == Audience.CROWD and verdict.level == Level.RELIABLE
         if is_reliable and _may_join(member):
-            obstacle = _obstacle(project, score, member.pk in with_history)
+            obstacle = _obstacle(project, verdict, member.pk in with_history)
             candidates.append(Candidate(member, score, obstacle))
     return sorted(candidates, key=lambda one: (-one.score.merit, one.member.pk))
 
 
 def _may_join(member: Member) -> bool:
-    is_outside = not member.in_channel and not member.is_suspended
+    is_outside = not (member.in_channel or member.is_suspended or member.paused_at)
     can_work = member.is_active and member.origin != Member.Origin.IMPORTED
     return is_outside and can_work and member.role == Role.ANNOTATOR
 
 
-def _obstacle(project: Project, score: Score, was_removed: bool) -> str:
+def _obstacle(project: Project, verdict: Verdict, was_removed: bool) -> str:
+    score = verdict.score
     if was_removed:
         return "was removed from the channel"
+    if score.suspected and not verdict.override:
+        return "is suspected of copying"
+    if score.shared_payee:
+        return "shares a PayPal address with another account"
     if score.shared_ip:
         return "shares an address with another annotator"
     if score.work_units < project.promote_min_units:

@@ -37,12 +37,18 @@ def note_step(member: Member, kind: ChannelEvent.Kind) -> None:
     member.is_suspended = kind in (Kind.SUSPENDED, Kind.CONFIRMED)
 
 
-def record_event(member: Member, kind: ChannelEvent.Kind, reason: str, actor: Actor) -> None:
+def record_event(
+    member: Member, kind: ChannelEvent.Kind, reason: str, actor: Actor, *, by_level: bool = False
+) -> None:
     """Take the step without asking whether it is due. The caller holds the project's lock."""
     note_step(member, kind)
     member.save(update_fields=["in_channel", "is_suspended"])
     member.channel_events.create(
-        kind=kind, reason=reason, author=log.account_behind(actor), automatic=actor is AUTOMATIC
+        kind=kind,
+        reason=reason,
+        author=log.account_behind(actor),
+        automatic=actor is AUTOMATIC,
+        by_level=by_level,
     )
     log.record(member.project, actor, LOGGED_AS[kind], reason, member=member)
 

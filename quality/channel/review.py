@@ -1,19 +1,26 @@
-"""What a refresh does to the channel: it suspends those who slip, and may promote by rule."""
+"""What a refresh does to the channel: it suspends and reinstates, and may promote by rule."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import pandas as pd
+from django.db.models import Max
 
-from annotation.models import Audience, Member, Project
+from annotation.models import Audience, Member, Project, Role
 from annotation.snapshots.snapshot import Snapshot
 from quality.channel.candidates import rank_candidates
-from quality.channel.membership import latest_events
-from quality.models import Policy, Score
+from quality.channel.membership import Kind, latest_events
+from quality.models import ChannelEvent, Policy, Score
 from quality.scoring.group_work import marked_tests, names_in
 from quality.scoring.verdicts import Verdict
 
 # Member id -> the reason for the step.
 Steps = dict[int, str]
+
+
+class Suspension(NamedTuple):
+    reason: str
+    by_level: bool
 
 
 def channel_tests(snapshot: Snapshot) -> pd.DataFrame:
@@ -27,7 +34,7 @@ def due_suspensions(
     verdicts: Sequence[Verdict],
     members: Mapping[int, Member],
     tests: pd.DataFrame,
-) -> Steps:
+) -> dict[int, Suspension]:
     """Ask before the verdicts are stored and applied. `tests` are the `channel_tests`."""
     if project.policy == Policy.OFF:
         return {}
@@ -35,13 +42,33 @@ def due_suspensions(
     # Pseudonyms, because the reason is stored, and a name may have to be erased.
     names = names_in(project, "pseudonym") if fallen else {}
     by_level = {
-        verdict.score.member_id: (
+        verdict.score.member_id: Suspension(
             f"{verdict.caption} in the {verdict.score.audience}: "
-            f"{'; '.join(verdict.reasons(names))}."
+            f"{'; '.join(verdict.reasons(names))}.",
+            by_level=True,
         )
         for verdict in fallen
     }
-    return dict(sorted((by_level | _slipping(project, members, tests)).items()))
+    by_tests = {
+        member: Suspension(reason, by_level=False)
+        for member, reason in _slipping(project, members, tests).items()
+    }
+    return dict(sorted((by_level | by_tests).items()))
+
+
+def due_reinstatements(
+    project: Project, verdicts: Sequence[Verdict], members: Mapping[int, Member]
+) -> Steps:
+    """Those whose level has recovered since it suspended them, unless an admin confirmed that."""
+    barred = {verdict.score.member_id for verdict in verdicts if verdict.exclusion}
+    suspended = latest_events(project).filter(kind=Kind.SUSPENDED, by_level=True)
+    return {
+        member: "Their level has recovered."
+        for member in sorted(suspended.values_list("member", flat=True))
+        if member not in barred
+        and members[member].is_active
+        and members[member].role == Role.ANNOTATOR
+    }
 
 
 def fallen_members(
@@ -70,8 +97,12 @@ def put_off_suspensions(fallen: Sequence[Verdict]) -> None:
 
 def _slipping(project: Project, members: Mapping[int, Member], tests: pd.DataFrame) -> Steps:
     """By hidden tests since they last joined, so that a long good record hides no bad week."""
-    last_steps = latest_events(project).values_list("member", "created_at")
-    joined = {member: at for member, at in last_steps if members[member].in_channel}
+    # A suspension that lifted itself does not start the watch afresh.
+    joinings = ChannelEvent.objects.filter(
+        member__project=project, kind__in=(Kind.PROMOTED, Kind.REINSTATED), by_level=False
+    )
+    last_joinings = joinings.values_list("member").annotate(Max("created_at"))
+    joined = {member: at for member, at in last_joinings if members[member].in_channel}
     since = pd.Series(joined, dtype="datetime64[us, UTC]").reindex(tests["member"])
     recent = tests[tests["submitted_at"] > since.set_axis(tests.index)]
     latest = recent.groupby("member").tail(project.watch_tests)

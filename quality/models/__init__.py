@@ -9,7 +9,7 @@ from quality.models.pay import (
     Tally,
 )
 from quality.models.reports import GroupReport, MissedTest
-from quality.models.scores import LEVEL_CHOICES, Override, Policy, Score
+from quality.models.scores import LEVEL_CHOICES, Override, Policy, Score, Separation
 
 __all__ = [
     "LEVEL_CHOICES",
@@ -25,5 +25,6 @@ __all__ = [
     "Policy",
     "RewardedWork",
     "Score",
+    "Separation",
     "Tally",
 ]

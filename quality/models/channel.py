@@ -19,6 +19,9 @@ class ChannelEvent(models.Model):
     reason = models.TextField(blank=True)
     author = models.ForeignKey(Account, models.SET_NULL, null=True, related_name="+")
     automatic = models.BooleanField(default=False)
+    by_level = models.BooleanField(
+        default=False, help_text="A suspension for their level, or its end when that recovered."
+    )
     created_at = models.DateTimeField(default=world.now)
 
     def __str__(self) -> str:

@@ -29,6 +29,9 @@ class Score(models.Model):
     )
     is_proven = models.BooleanField(help_text="Their agreement shows that they do not guess.")
     ring = models.PositiveIntegerField(null=True, help_text="Shared by those who copy together.")
+    suspected = models.BooleanField(
+        default=False, help_text="There are signs of copying, but too few to convict."
+    )
 
     units = models.PositiveIntegerField()
     answers = models.PositiveIntegerField(help_text="Tests aside.")
@@ -43,6 +46,9 @@ class Score(models.Model):
     mean_seconds = models.FloatField(null=True)
     median_seconds = models.FloatField(null=True)
     shared_ip = models.BooleanField(null=True)
+    shared_payee = models.BooleanField(default=False)
+    skips = models.PositiveIntegerField(default=0)
+    skip_rate = models.FloatField(default=0, help_text="Of the units skipped or submitted.")
     # Their own thresholds, which differ from the project's after sentence-level work.
     min_seconds = models.FloatField(null=True)
     min_accept_rate = models.FloatField(null=True)
@@ -99,3 +105,18 @@ class Override(models.Model):
 
     def __str__(self) -> str:
         return f"{self.member} in the {self.audience}: {self.level or 'by the policy'}"
+
+
+class Separation(models.Model):
+    """Two members whose answers were too alike. It outlasts the suspicion, unless it is lifted."""
+
+    one = models.ForeignKey(Member, models.CASCADE, related_name="+", db_index=False)
+    other = models.ForeignKey(Member, models.CASCADE, related_name="+", help_text="The later id.")
+    created_at = models.DateTimeField(default=world.now)
+    lifted_at = models.DateTimeField(null=True, help_text="No refresh then separates them again.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["one", "other"], name="separation_once")]
+
+    def __str__(self) -> str:
+        return f"separation of {self.one} and {self.other}"

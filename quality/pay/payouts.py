@@ -10,14 +10,14 @@ from django.db.models import QuerySet
 
 from annotation import log
 from annotation.db.chunks import in_chunks
-from annotation.db.validation import check_fields
 from annotation.errors import ConflictError, InputError
 from annotation.log import Actor
 from annotation.models import Member, Project, Study, StudySession
 from annotation.wording import plural
-from quality.models import LedgerEntry, Payee, Payout
+from quality.models import LedgerEntry, Payout
 from quality.pay.ledger import Balance, balances_by_member, entries_of, keeping_books
 from quality.pay.money import ZERO, from_cents, sum_in_cents
+from quality.pay.payees import shared_payees
 
 Format = Payout.Format
 # PayPal's limit for a file, and Prolific's advice for a request.
@@ -38,6 +38,8 @@ class Due:
 
     route: Route
     amounts: dict[int, Decimal] = field(default_factory=dict)
+    # The accounts of each PayPal address that several gave, if one of them is among those owed.
+    shared_payees: list[tuple[Member, ...]] = field(default_factory=list)
 
     @property
     def people(self) -> int:
@@ -56,6 +58,10 @@ def dues(project: Project, balances: Mapping[int, Balance]) -> list[Due]:
     for member, amount in unpaid.items():
         for route in routes[member] if amount > 0 else ():
             found.setdefault(route, Due(route)).amounts[member] = amount
+    for group in shared_payees(project):
+        for due in found.values():
+            if any(member.pk in due.amounts for member in group):
+                due.shared_payees.append(group)
     return sorted(found.values(), key=lambda due: due.route.format)
 
 
@@ -122,22 +128,3 @@ def received_by(member: Member) -> list[tuple[datetime, Format, Decimal]]:
         (when, Format(how), from_cents(cents))
         for _, when, how, cents in rows.annotate(cents=sum_in_cents("amount"))
     ]
-
-
-def set_paypal(*, member: Member, address: str) -> None:
-    """Only the member sets where their money goes. An empty address removes it."""
-    if member.origin != Member.Origin.ACCOUNT:
-        raise InputError("Your pay and bonuses come through Prolific, so no address is needed.")
-    payee = Payee(member=member, paypal=address.strip())
-    if not payee.paypal:
-        Payee.objects.filter(member=member).delete()
-        return
-    check_fields(payee, ["paypal"])
-    if not payee.paypal[0].isalnum():
-        # A file would have to alter it, or a spreadsheet could run it as a formula.
-        raise InputError("Give an address that starts with a letter or a digit.")
-    Payee.objects.update_or_create(member=member, defaults={"paypal": payee.paypal})
-
-
-def paypal_of(member: Member) -> str:
-    return Payee.objects.filter(member=member).values_list("paypal", flat=True).first() or ""

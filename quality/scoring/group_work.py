@@ -1,15 +1,15 @@
 """Cuts a project's snapshot into what the statistics take: the work of one audience."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import cast
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from annotation.models import Project, ReferenceAnswer, Scheme
-from annotation.people.households import households_used
+from annotation.models import Audience, Project, ReferenceAnswer, Scheme
+from annotation.people.households import households_used, payees_used
 from annotation.serving.marking import each_passes
 from annotation.snapshots.frames import ABSENT, frame_of
 from annotation.snapshots.snapshot import NO_MENTION_CODE, Snapshot
@@ -24,10 +24,15 @@ class Surroundings:
 
     sharers: dict[int, list[int]]
     references: pd.DataFrame
+    payees: dict[int, list[int]] = field(default_factory=dict)
 
 
 def read_surroundings(project: Project) -> Surroundings:
-    return Surroundings(household_sharers(households_used(project)), read_references(project))
+    return Surroundings(
+        sharers=household_sharers(households_used(project)),
+        references=read_references(project),
+        payees=household_sharers(payees_used(project)),
+    )
 
 
 def read_references(project: Project) -> pd.DataFrame:
@@ -49,10 +54,27 @@ def names_in(project: Project, field: str) -> dict[int, str]:
 
 
 def marked_tests(snapshot: Snapshot) -> pd.DataFrame:
-    """The answers to tests in force, with `test` and `failed`."""
+    """The answers to tests in force, oldest first, with `test` and `failed`.
+
+    `is_vote` marks those to settled pairs, which vote like any other answer.
+    """
     tests = snapshot.answers[snapshot.answers["known"] != ABSENT]
-    passed = each_passes(tests["label"].to_numpy(), tests["known"].to_numpy())
-    return tests.assign(test=snapshot.asked("test", tests), failed=~passed)
+    tests = tests.assign(test=snapshot.asked("test", tests), is_vote=False)
+    if len(snapshot.settled):
+        tests = pd.concat([tests, _answers_to_settled(snapshot)]).sort_index()
+    return tests.assign(failed=~each_passes(tests["label"].to_numpy(), tests["known"].to_numpy()))
+
+
+def _answers_to_settled(snapshot: Snapshot) -> pd.DataFrame:
+    """A stated answer goes before a settled one, and the crowd does not mark the experts."""
+    settled, judgments = snapshot.settled, snapshot.judgments
+    settled = settled[~settled["pair"].isin(snapshot.known_pairs["pair"])].set_index("pair")
+    answers = snapshot.answers
+    answers = answers[answers["item"].isin(settled.index) & answers["is_claim"]]
+    answers = answers.drop(columns="known").join(settled, on="item")
+    is_later = judgments["judgment"].to_numpy()[answers["row"]] > answers["marks_after"]
+    is_marked = is_later & (judgments["audience"] != Audience.EXPERTS).to_numpy()[answers["row"]]
+    return answers[is_marked].drop(columns="marks_after").assign(is_vote=True)
 
 
 def work_of(snapshot: Snapshot, chosen: NDArray[np.bool_], around: Surroundings) -> GroupWork:
@@ -78,6 +100,7 @@ def work_of(snapshot: Snapshot, chosen: NDArray[np.bool_], around: Surroundings)
         ),
         tests=tests[chosen[tests["row"]]].rename(columns={"member": "annotator"}),
         sharers=around.sharers,
+        payees=around.payees,
         references=around.references,
     )
 

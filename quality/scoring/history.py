@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Case, Q, QuerySet, When
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
 from annotation.labels import LABEL_OF_LETTER, NO_MENTION, UNANSWERED, agree_on_mention
-from annotation.models import Judgment, Member, Question, Unit
+from annotation.models import Audience, Judgment, KnownAnswer, Member, Question, Unit
+from annotation.serving import pace
 from annotation.serving.marking import IS_MARKED, passes
 
 
@@ -21,11 +22,18 @@ class MarkedJudgment:
     tests: int = 0
     tests_failed: int = 0
 
+    @property
+    def is_rushed(self) -> bool:
+        judgment = self.judgment
+        if judgment.assignment is None or judgment.seconds is None:
+            return False
+        return pace.is_rushed(judgment.member.project, judgment.assignment, judgment.seconds)
+
 
 def judgments_of(member: Member, audience: str) -> QuerySet[Judgment]:
     judgments = member.judgments.filter(unit__batch__audience=audience)
     return (
-        judgments.select_related("unit__speech", "unit__batch")
+        judgments.select_related("unit__speech", "unit__batch", "assignment")
         .defer("unit__speech__text")
         .order_by("-pk")
     )
@@ -58,4 +66,30 @@ def marked(judgments: Sequence[Judgment]) -> list[MarkedJudgment]:
                 row.mentioned += given != NO_MENTION
                 row.labelled += label is not None
                 row.agreed += label is not None and agree_on_mention(given, label)
+    _add_settled(rows)
     return rows
+
+
+def _add_settled(rows: Sequence[MarkedJudgment]) -> None:
+    """By the rule of `group_work.marked_tests`."""
+    stated = KnownAnswer.objects.stated().filter(
+        speech=OuterRef("speech"), fingerprint=OuterRef("fingerprint"), retired_at=None
+    )
+    asked = Question.objects.filter(
+        unit__in=[row.judgment.unit_id for row in rows],
+        unit__kind=Unit.Kind.WORK,
+        test=None,
+        sentence_start=None,
+    ).exclude(unit__batch__audience=Audience.EXPERTS)
+    in_force = KnownAnswer.objects.filter(~Exists(stated), retired_at=None)
+    settled = defaultdict(list)
+    for unit, position, known, marks_after in in_force.filter(
+        pair__questions__in=asked
+    ).values_list("pair__questions__unit", "pair__questions__position", "answer", "marks_after"):
+        settled[unit].append((position, known, marks_after))
+    for row in rows:
+        for position, known, marks_after in settled[row.judgment.unit_id]:
+            letter = row.judgment.answers[position]
+            if row.judgment.pk > marks_after and letter != UNANSWERED:
+                row.tests += 1
+                row.tests_failed += not passes(LABEL_OF_LETTER[letter], known)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from annotation.models import Project
+from annotation.wording import plural
 from quality.models import Score
 
 
@@ -86,6 +87,9 @@ def measure_scales_of(score: Score, project: Project) -> list[MeasureScale]:
         ),
         MeasureScale("Median judgment time", score.median_seconds, seconds, times, least_time),
         MeasureScale("Mean judgment time", score.mean_seconds, seconds, times, least_time),
+        MeasureScale(
+            "Skip rate", score.skip_rate, share, shares, note=plural(score.skips, "skipped unit")
+        ),
     ]
     if score.quiz_units:
         note = (

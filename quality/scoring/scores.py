@@ -1,13 +1,16 @@
 """Scores a project's annotators from all their judgments, counted or not."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, fields
+from dataclasses import asdict, dataclass, fields
 
-from annotation.models import Audience, Project
+from django.db.models import Count
+
+from annotation.models import Assignment, Audience, Project
 from annotation.serving.quiz import QuizRecord
 from annotation.snapshots.snapshot import Snapshot
 from quality.models import Policy, Score
 from quality.scoring.group_work import Surroundings, sentence_thresholds, work_of
+from quality.scoring.separations import Two
 from quality.stats.group import Finding, judge_group
 from quality.stats.levels import Level, Thresholds
 
@@ -28,13 +31,19 @@ MEASURES = (
 )
 
 
+@dataclass(frozen=True)
+class Scored:
+    scores: list[Score]  # Unsaved, one for each member and audience with a judgment.
+    alike: set[Two]  # Those who are suspected or convicted of copying from each other.
+
+
 def compute_scores(
     *, project: Project, snapshot: Snapshot, around: Surroundings, quizzes: Mapping[int, QuizRecord]
-) -> list[Score]:
-    """Unsaved scores, one for each member and audience with a judgment."""
+) -> Scored:
     thresholds = Thresholds(**{f.name: getattr(project, f.name) for f in fields(Thresholds)})
     audiences = snapshot.judgments["audience"]
-    scores = []
+    skips = _count_skips(project)
+    scores, alike = [], set()
     for audience in sorted(audiences.unique()):
         theirs = (audiences == audience).to_numpy()
         personal = sentence_thresholds(project, snapshot, theirs, thresholds)
@@ -48,12 +57,22 @@ def compute_scores(
         for member, finding in findings.items():
             score = _score(finding, by_paper=project.policy == Policy.PAPER)
             score.member_id, score.audience = member, audience
+            score.shared_payee = bool(around.payees.get(member))
+            score.skips = skips.get((member, audience), 0)
+            score.skip_rate = score.skips / (score.skips + score.units)
+            alike |= {(member, other) for other in finding.alike if member < other}
             if own := personal.get(member):
                 score.min_seconds, score.min_accept_rate = own.min_seconds, own.min_accept_rate
             if audience == Audience.CROWD and member in quizzes:
                 _add_quiz(score, quizzes[member], project.min_test_accuracy)
             scores.append(score)
-    return scores
+    return Scored(scores, alike)
+
+
+def _count_skips(project: Project) -> dict[tuple[int, str], int]:
+    skipped = Assignment.objects.filter(member__project=project, state=Assignment.State.SKIPPED)
+    counts = skipped.values_list("member", "unit__batch__audience").annotate(Count("pk"))
+    return {(member, audience): count for member, audience, count in counts}
 
 
 def _score(finding: Finding, *, by_paper: bool) -> Score:
@@ -66,6 +85,7 @@ def _score(finding: Finding, *, by_paper: bool) -> Score:
         is_juror=untested == Level.RELIABLE and finding.measures.answers > 0,
         is_proven=finding.proven,
         ring=finding.ring,
+        suspected=finding.suspected and not by_paper,
         **{name: getattr(finding.measures, name) for name in MEASURES},
     )
 

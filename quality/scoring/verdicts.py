@@ -75,7 +75,7 @@ def stored_scores(project: Project) -> QuerySet[Score]:
     """With `level`, the one in force, to sort and filter by."""
     overrides = Override.objects.filter(member=OuterRef("member"), audience=OuterRef("audience"))
     overruled = NullIf(Subquery(overrides.order_by("-pk").values("level")[:1]), Value(""))
-    scores = Score.objects.filter(member__project=project).select_related("member")
+    scores = Score.objects.filter(member__project=project).select_related("member__project")
     return scores.annotate(level=Coalesce(overruled, "policy_level", output_field=CharField()))
 
 

@@ -10,16 +10,21 @@ from django.shortcuts import get_object_or_404
 from annotation.models import Audience
 from annotation.models.work import ACTIVITY_FIELDS
 from annotation.people.access import Access, Right, access_member
+from annotation.serving import pace, skips
 from annotation.serving.eligibility import MAX_PROBATION_UNITS, give_probation
 from annotation.views.base import button, cleaned, page, paged, search, show
 from annotation.wording import plural
-from quality.models import LEVEL_CHOICES, Score
+from quality.models import LEVEL_CHOICES, Score, Separation
+from quality.pay.payees import shared_payees
+from quality.scoring import separations
+from quality.scoring.cited_items import cited_reasons
 from quality.scoring.history import judgments_of, marked
 from quality.scoring.measure_scales import measure_scales_of
 from quality.scoring.verdicts import explained, overrule, stored_scores
 from quality.stats.levels import Level
 
 WORST_FIRST = [Level.UNRELIABLE, Level.LOW_QUALITY, Level.PENDING, Level.RELIABLE]
+SUSPECTED = "suspected"
 MEASURES = (
     "units",
     "consensus_kappa",
@@ -28,6 +33,7 @@ MEASURES = (
     "test_failure",
     "accept_rate",
     "median_seconds",
+    "skip_rate",
 )
 
 
@@ -63,7 +69,9 @@ def annotators(request: HttpRequest, access: Access) -> HttpResponse:
         "quality/annotators.html",
         rows=rows,
         annotators=explained(access, list(rows)),
-        levels=LEVEL_CHOICES,
+        levels=[*LEVEL_CHOICES, (SUSPECTED, "Suspected")],
+        paused=pace.paused_members(access.project) if access.manages else [],
+        separations=separations.separations_in(access.project) if access.manages else [],
         audiences=Audience.choices,
         **_totals(access),
     )
@@ -72,6 +80,7 @@ def annotators(request: HttpRequest, access: Access) -> HttpResponse:
 def _totals(access: Access) -> dict[str, Any]:
     return Score.objects.filter(member__project=access.project).aggregate(
         scored=Count("member", distinct=True),
+        suspects=Count("member", filter=Q(suspected=True), distinct=True),
         set_aside=Count("member", filter=~Q(member__set_aside={}), distinct=True),
     )
 
@@ -80,6 +89,8 @@ def _filtered(request: HttpRequest, access: Access) -> QuerySet[Score]:
     wanted: dict[str, object] = {f"member__{access.name_field}__icontains": search(request)}
     if (level := request.GET.get("level")) in WORST_FIRST:
         wanted["level"] = level
+    elif level == SUSPECTED:
+        wanted["suspected"] = True
     if (audience := request.GET.get("audience")) in Audience.values:
         wanted["audience"] = audience
     return stored_scores(access.project).filter(**wanted)
@@ -96,7 +107,7 @@ def _sorted(request: HttpRequest, access: Access, scores: QuerySet[Score]) -> Qu
     asked = request.GET.get("sort", "level")
     key = keys.get(asked.removeprefix("-"), worst_first)
     order = key.desc(nulls_last=True) if asked.startswith("-") else key.asc(nulls_last=True)
-    return scores.order_by(order, F("ring").asc(nulls_last=True), name, "audience")
+    return scores.order_by(order, F("ring").asc(nulls_last=True), "-suspected", name, "audience")
 
 
 @page(Right.READ)
@@ -117,6 +128,10 @@ def annotator(request: HttpRequest, access: Access, pseudonym: str, audience: st
         member=member,
         score=score,
         row=row,
+        reasons=cited_reasons(row),
+        separations=separations.separations_of(member) if access.manages else [],
+        payees=[g for g in shared_payees(access.project) if member in g] if access.manages else [],
+        allowance=skips.allowance_of(member),
         scales=measure_scales_of(score, access.project),
         other_audiences=member.scores.exclude(pk=score.pk).values_list("audience", flat=True),
         ring=ring.exclude(pk=score.pk).values_list(
@@ -132,6 +147,13 @@ def annotator(request: HttpRequest, access: Access, pseudonym: str, audience: st
         probation=member.probation.get(audience, 0),
         probation_form=ProbationForm(initial={"units": member.probation.get(audience, 3)}),
     )
+
+
+@button(Right.MANAGE)
+def lift_separation(request: HttpRequest, access: Access, separation_id: int) -> str:
+    separation = get_object_or_404(Separation, one__project=access.project, pk=separation_id)
+    separations.lift(separation=separation, actor=access.account)
+    return f"{separation.one} and {separation.other} can be given the same units again."
 
 
 @button(Right.MANAGE)

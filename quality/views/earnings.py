@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from annotation.models import Member
 from annotation.people.access import Access, Right
 from annotation.views.base import WITH_FORM, page, paged, posted, refusals_on, show
-from quality.pay import ledger, payouts, unit_pay
+from quality.pay import ledger, payees, payouts, unit_pay
 
 
 class PayeeForm(forms.Form):
@@ -30,7 +30,7 @@ def statement(request: HttpRequest, member: Member) -> dict[str, Any]:
         "balance": ledger.balance_of(entries),
         "extras": entries.filter(assignment=None).order_by("-pk"),
         "payouts": payouts.received_by(member),
-        "paypal": payouts.paypal_of(member),
+        "paypal": payees.paypal_of(member),
         "rows": rows,
         "units": [(unit, unit_pay.Outcome(unit.outcome).label) for unit in rows],
     }
@@ -42,7 +42,7 @@ def earnings(request: HttpRequest, access: Access) -> HttpResponse:
     form = PayeeForm(posted(request), initial={"address": context["paypal"]})
     if form.is_valid():
         with refusals_on(form):
-            payouts.set_paypal(member=access.member, **form.cleaned_data)
+            payees.set_paypal(member=access.member, **form.cleaned_data)
             messages.success(request, "Saved.")
             return redirect(request.path)
     return show(request, access, "pay/earnings.html", form=form, **context)

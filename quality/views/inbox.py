@@ -1,4 +1,4 @@
-from django.db.models import Case, When
+from django.db.models import Case, Q, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
@@ -11,13 +11,14 @@ from quality.channel import appeals
 
 @page(Right.MANAGE)
 def inbox(request: HttpRequest, access: Access, resolved: bool = False) -> HttpResponse:
-    """Appeals come first, since those who made them cannot work."""
+    """Appeals and refused skips come first, since those who made them cannot work."""
     everything = inbox_of(access.project)
     waiting = everything.filter(resolved_at=None)
+    is_urgent = Q(kind=Feedback.Kind.APPEAL) | Q(skip=Feedback.Skip.REFUSED)
     rows = (
         everything.exclude(resolved_at=None).order_by("-resolved_at", "-pk")
         if resolved
-        else waiting.order_by(Case(When(kind=Feedback.Kind.APPEAL, then=0), default=1), "pk")
+        else waiting.order_by(Case(When(is_urgent, then=0), default=1), "pk")
     )
     return show(
         request,
@@ -32,13 +33,16 @@ def inbox(request: HttpRequest, access: Access, resolved: bool = False) -> HttpR
 @button(Right.MANAGE)
 def answer(request: HttpRequest, access: Access, feedback_id: int) -> str:
     message = get_object_or_404(inbox_of(access.project), pk=feedback_id)
-    reinstate = "reinstate" in request.POST
+    reinstate, return_skip = "reinstate" in request.POST, "return_skip" in request.POST
     appeals.answer(
         message=message,
         reply=request.POST.get("reply", ""),
         reinstate=reinstate,
+        return_skip=return_skip,
         actor=access.account,
     )
+    if return_skip:
+        return f"{message.member} has the skip back."
     if reinstate:
         return f"{message.member} has your reply, and can work again."
     return f"{message.member} has your reply." if message.reply else "Marked as resolved."

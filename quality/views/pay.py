@@ -13,6 +13,7 @@ from annotation.views.base import button, cleaned, page, paged, search, show
 from annotation.views.feedback import text_field
 from quality.models import Payout
 from quality.pay import ledger, payout_files, payouts, unit_pay, wages
+from quality.pay.payees import shared_payees
 from quality.pay.tallies import tallies_of
 from quality.views.earnings import statement
 
@@ -47,6 +48,7 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         "pay/overview.html",
         summary=wages.summarise(project, stints),
         owed=payouts.total_owed(project, balances),
+        payees=shared_payees(project),
         waiting=waiting[:WAITING_SHOWN],
         waiting_count=waiting.count(),
         batches=wages.by_batch(project, stints),
@@ -66,6 +68,7 @@ def member_pay(request: HttpRequest, access: Access, pseudonym: str) -> HttpResp
         access,
         "pay/member_pay.html",
         form=CorrectionForm(),
+        payees=[group for group in shared_payees(access.project) if member in group],
         open_outcomes={*unit_pay.WITHHOLDABLE, *unit_pay.GRANTABLE},
         **context,
     )
@@ -112,6 +115,7 @@ def payout_list(request: HttpRequest, access: Access) -> HttpResponse:
         request,
         access,
         "pay/payouts.html",
+        payees=shared_payees(project),
         dues=payouts.dues(project, balances),
         owed=payouts.total_owed(project, balances),
         rows=paged(request, project.payouts.select_related("study", "author").order_by("-pk")),

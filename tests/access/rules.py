@@ -31,7 +31,7 @@ TABLE = [
         "api-projects-overview api-projects-settings api-speeches-list api-pairs-list",
     ),
     (READERS, ADMINS, "api-annotators-list api-annotator-detail api-annotator-judgments"),
-    (READERS, ADMINS, "api-reports-list api-missed-tests-list"),
+    (READERS, ADMINS, "api-annotator-reasons api-reports-list api-missed-tests-list"),
     (READERS, ADMINS, "api-references-list api-references-detail remove-reference"),
     # A researcher may load a model's answers, but this upload holds tests.
     (READERS, READERS, "uploads api-uploads-list"),
@@ -47,6 +47,8 @@ TABLE = [
     (ADMINS, ADMINS, "api-members-password-link api-members-token"),
     (ADMINS, ADMINS, "api-invitations-list api-invitations-detail api-invitations-revoke"),
     (ADMINS, ADMINS, "set-level set-probation api-annotator-level api-annotator-probation"),
+    (ADMINS, ADMINS, "resume-member return-skips api-members-resume api-members-return-skips"),
+    (ADMINS, ADMINS, "lift-separation api-separations-list api-separations-lift"),
     (ADMINS, ADMINS, "channel copy-channel channel-step api-channel-history-list"),
     (ADMINS, ADMINS, "api-channel-list api-channel-candidates api-channel-copy"),
     (READERS, ADMINS, "schemes api-schemes-comparison api-schemes-differences"),

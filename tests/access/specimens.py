@@ -15,6 +15,7 @@ from annotation.serving import feedback
 from labeljury.exports import ExportRequest
 from labeljury.refresh.running import refresh
 from labeljury.runtime.waiting import freeze_now
+from quality.models import Separation
 from quality.pay.payouts import make_payout
 from tests.support.campaign import rightly
 
@@ -47,6 +48,7 @@ def specimens(zoo):
     upload = uploads.receive(project=project, kind="tests", file=table, author=admin)
     test = KnownAnswer.objects.earliest("pk").pk
     release = freeze_now(project, name="v1", request=ExportRequest())
+    separation = Separation.objects.create(one=annotator, other=project.members.get(name="voter"))
     return _adjudication(project, admin) | {
         "slug": project.slug,
         "pseudonym": annotator.pseudonym,
@@ -62,6 +64,7 @@ def specimens(zoo):
         **dict.fromkeys(["feedback_id", "api-inbox:pk"], comment.pk),
         "enter:secret": password_path.split("/")[-2],
         "join:secret": invitation_path.split("/")[-2],
+        **dict.fromkeys(["separation_id", "api-separations:pk"], separation.pk),
         **dict.fromkeys(["release_id", "api-releases:pk"], release.pk),
         **dict.fromkeys(["batch_id", "api-batches:pk"], batch.pk),
         **dict.fromkeys(["test_id", "api-tests:pk"], test),

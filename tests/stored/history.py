@@ -17,7 +17,7 @@ from labeljury.refresh.running import refresh
 from labeljury.runtime.background import sweep
 from labeljury.runtime.waiting import freeze_now
 from quality.channel import membership
-from quality.pay import bonuses, ledger, payouts
+from quality.pay import bonuses, ledger, payees
 from quality.scoring.verdicts import overrule
 from tests.access.specimens import specimens
 from tests.support.campaign import TOPIC, rightly, wrongly
@@ -74,7 +74,7 @@ def _load_more(zoo):
 
 def _pay(member, admin):
     project = member.project
-    payouts.set_paypal(member=member, address="ana@example.org")
+    payees.set_paypal(member=member, address="ana@example.org")
     ledger.correct(member=member, amount=Decimal("123456.78"), reason="Agreed.", actor=admin)
     bonuses.discard(bonus_round=project.bonus_rounds.get(), actor=admin)
     draft = bonuses.draft_round(project=project, budget=Decimal("1.01"), actor=admin)

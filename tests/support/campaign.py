@@ -13,7 +13,8 @@ from tests.support.csv_files import write_csv
 
 TOPIC = "Zoos should close"
 # Their results can be worked out on paper. A test of the defaults names them.
-PLAIN_RULES = {"method": "majority", "policy": "paper"}
+# Their annotators answer at once, which a least time would pause them for.
+PLAIN_RULES = {"method": "majority", "policy": "paper", "min_seconds": 0}
 
 
 class Campaign:

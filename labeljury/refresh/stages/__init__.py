@@ -7,10 +7,11 @@ from labeljury.refresh.stages.labels import Labels
 from labeljury.refresh.stages.promotions import Promotions
 from labeljury.refresh.stages.reports import Reports
 from labeljury.refresh.stages.rounds import Rounds
+from labeljury.refresh.stages.settling import Settling
 from labeljury.refresh.stages.summing_up import SummingUp
 from labeljury.refresh.stages.verdicts import Verdicts
 
 # These stop cheats, so a busy project runs them more often than the rest.
-URGENT: tuple[DecidingStage[Any], ...] = (Verdicts(), Promotions())
-DECIDING: tuple[DecidingStage[Any], ...] = (*URGENT, Rounds())
-STAGES: tuple[Stage[Any], ...] = (*DECIDING, Labels(), Reports(), SummingUp())
+URGENT: tuple[Stage[Any], ...] = (Verdicts(), Promotions(), Settling())
+STAGES: tuple[Stage[Any], ...] = (*URGENT, Rounds(), Labels(), Reports(), SummingUp())
+DECIDING = tuple(stage for stage in STAGES if isinstance(stage, DecidingStage))

@@ -32,7 +32,7 @@ class Rounds(DecidingStage[list[RoundReview]]):
             review_round(
                 batch,
                 state.snapshot,
-                Takers(batch, state.members.values(), state.retiring),
+                Takers(batch, state.members.values(), state.retiring, state.parting),
                 leased=leased,
             )
             for batch in live_adaptive_batches(state.project)

@@ -1,4 +1,4 @@
-"""Scores the annotators, retires faulty tests, suspends, and sets work aside or brings it back."""
+"""Scores the annotators, and acts on that: on tests, the channel, and whose work counts."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, fields, replace
@@ -10,6 +10,7 @@ from annotation.log import AUTOMATIC
 from annotation.models import Project, Subject
 from annotation.serving.quiz import quiz_records
 from annotation.serving.setting_aside import foresee_standings, set_standings
+from annotation.serving.unproven import note_scoring
 from annotation.snapshots.snapshot import Snapshot
 from labeljury.refresh import news
 from labeljury.refresh.stage import DecidingStage, Publishing
@@ -17,6 +18,7 @@ from labeljury.refresh.state import State
 from quality.channel.membership import Kind, note_step, record_event
 from quality.channel.review import (
     channel_tests,
+    due_reinstatements,
     due_suspensions,
     fallen_members,
     put_off_suspensions,
@@ -29,7 +31,8 @@ from quality.scoring.missed_tests import (
     replace_missed_tests,
     retire_faulty,
 )
-from quality.scoring.scores import compute_scores
+from quality.scoring.scores import Scored, compute_scores
+from quality.scoring.separations import Two, due_separations, separate
 from quality.scoring.verdicts import overrides_in_force, standings_of, verdicts_for
 from quality.stats.levels import Thresholds
 
@@ -40,10 +43,12 @@ class Scoring:
     missed: list[MissedTest]
     faulty: list[MissedTest]
     channel_tests: pd.DataFrame
+    alike: set[Two]
+    newest_judgment: int
 
 
 class Verdicts(DecidingStage[Scoring]):
-    """Overrides and the channel are no inputs: they are read when it publishes, and always hold."""
+    """Overrides and the channel are read when it publishes, and always hold."""
 
     name, caption = "verdicts", "Scoring annotators"
     subjects = (Subject.TESTS, Subject.REFERENCES, Subject.ADDRESSES)
@@ -58,22 +63,23 @@ class Verdicts(DecidingStage[Scoring]):
         "watch_tests",
         "watch_failures",
     )
-    news = (news.judgments,)
-    own_changes = (Subject.TESTS,)
+    news = (news.judgments, news.skips, news.suspended_members)
+    own_changes = (Subject.TESTS, "suspended_members")
     restarts = 2
 
     def prepare(self, state: State) -> Scoring:
         project, snapshot = state.project, state.snapshot
         around = read_surroundings(project)
-        scores = _score(project, snapshot, around)
-        missed = missed_tests(project, snapshot, scores)
+        scored = _score(project, snapshot, around)
+        missed = missed_tests(project, snapshot, scored.scores)
         # Under `off` nothing is decided for the admin, who still sees the most-missed tests.
         faulty = [] if project.policy == Policy.OFF else faulty_tests(project, missed)
         if forgiven := {test.pk for test in faulty}:
             snapshot = snapshot.without_tests(forgiven)
             missed = [test for test in missed if test.pk not in forgiven]
-            scores = _score(project, snapshot, around, forgiven)
-        return Scoring(scores, missed, faulty, channel_tests(snapshot))
+            scored = _score(project, snapshot, around, forgiven)
+        newest = int(snapshot.judgments["judgment"].to_numpy().max(initial=0))
+        return Scoring(scored.scores, missed, faulty, channel_tests(snapshot), scored.alike, newest)
 
     def rows_of(self, draft: Scoring) -> PendingRows:
         rows = PendingRows()
@@ -85,25 +91,34 @@ class Verdicts(DecidingStage[Scoring]):
         verdicts = verdicts_for(project, draft.scores, overrides_in_force(project))
         suspensions, put_off = {}, []
         if now.is_overtaken:
-            # The next run corrects whose work is set aside. It could not take back a suspension
-            # or a retirement, so those wait for scores that follow the latest decisions.
+            # The next run corrects whose work is set aside. It could not take back the rest, which
+            # therefore waits for scores that follow the latest decisions.
             put_off = fallen_members(project, verdicts, state.members)
         else:
             retire_faulty(draft.faulty)
+            for one, other in due_separations(project, draft.alike, state.members):
+                separate(state.members[one], state.members[other])
+            for member, why in due_reinstatements(project, verdicts, state.members).items():
+                record_event(state.members[member], Kind.REINSTATED, why, AUTOMATIC, by_level=True)
             suspensions = due_suspensions(project, verdicts, state.members, draft.channel_tests)
         Score.objects.filter(member__project=project).delete()
         now.write_rows()
         put_off_suspensions(put_off)
         replace_missed_tests(project=project, missed=draft.missed)
         # Last, because these lock members and units that annotators are waiting for.
-        for member, reason in suspensions.items():
-            record_event(state.members[member], Kind.SUSPENDED, reason, AUTOMATIC)
+        for member, (why, by_level) in suspensions.items():
+            record_event(state.members[member], Kind.SUSPENDED, why, AUTOMATIC, by_level=by_level)
+        proven = {score.member_id for score in draft.scores if score.is_proven}
+        note_scoring(project, through=draft.newest_judgment, proven=proven)
         set_standings(standings_of(verdicts))
 
     def foresee(self, state: State, draft: Scoring) -> None:
         project = state.project
         state.verdicts = verdicts_for(project, draft.scores, overrides_in_force(project))
         state.retiring = {test.pk for test in draft.faulty}
+        state.parting = due_separations(project, draft.alike, state.members)
+        for member in due_reinstatements(project, state.verdicts, state.members):
+            note_step(state.members[member], Kind.REINSTATED)
         for member in due_suspensions(project, state.verdicts, state.members, draft.channel_tests):
             note_step(state.members[member], Kind.SUSPENDED)
         judgments, state.leases = foresee_standings(
@@ -118,6 +133,6 @@ class Verdicts(DecidingStage[Scoring]):
 
 def _score(
     project: Project, snapshot: Snapshot, around: Surroundings, forgiven: Collection[int] = ()
-) -> list[Score]:
+) -> Scored:
     quizzes = quiz_records(project.judgments.all(), forgiven=forgiven)
     return compute_scores(project=project, snapshot=snapshot, around=around, quizzes=quizzes)

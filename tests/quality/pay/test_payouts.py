@@ -9,7 +9,7 @@ from annotation.models import Member
 from labeljury.projects.erasure import erase_member
 from labeljury.refresh.freshness import REFRESH
 from labeljury.runtime.background import run_job
-from quality.pay import ledger, payouts
+from quality.pay import ledger, payees, payouts
 from quality.pay.payout_files import file_of
 from tests.support.crews import balance
 
@@ -55,7 +55,7 @@ def test_plain_file_is_the_same_later_and_its_entries_go_into_no_other(zoo):
 
 def test_paypal_file_has_no_header_and_leaves_those_without_an_address_owed(zoo):
     ana = zoo.member("ana")
-    payouts.set_paypal(member=ana, address=" ana@example.org ")
+    payees.set_paypal(member=ana, address=" ana@example.org ")
     payout = pay(zoo, "paypal")
     reference = f"lj-{payout.pk}-{ana.pseudonym}"
     assert lines(payout) == [f"ana@example.org,1.00,EUR,{reference},Annotation work in zoo,PAYPAL"]
@@ -68,7 +68,7 @@ def test_paypal_file_has_no_header_and_leaves_those_without_an_address_owed(zoo)
 )
 def test_address_that_a_file_could_not_carry_is_refused(zoo, address):
     with pytest.raises(InputError):
-        payouts.set_paypal(member=zoo.member("ana"), address=address)
+        payees.set_paypal(member=zoo.member("ana"), address=address)
 
 
 def test_name_that_a_spreadsheet_would_run_stays_text(zoo):
@@ -107,7 +107,7 @@ def test_correction_needs_an_amount_of_money(zoo, amount):
 @pytest.mark.parametrize("how", ["csv", "paypal"])
 def test_simulated_and_imported_members_are_in_no_file(zoo, origin, how):
     for name in ("ana", "ben"):
-        payouts.set_paypal(member=zoo.member(name), address=f"{name}@example.org")
+        payees.set_paypal(member=zoo.member(name), address=f"{name}@example.org")
     zoo.project.members.filter(name="ana").update(origin=origin)
     payout = pay(zoo, how)
     assert (payout.total, "ana" in "".join(lines(payout))) == (Decimal("0.50"), False)
@@ -125,7 +125,7 @@ def test_erased_member_keeps_their_amounts_under_their_pseudonym(zoo):
 def test_those_beyond_a_files_limit_go_into_the_next(zoo, monkeypatch):
     monkeypatch.setitem(payouts.MOST_PEOPLE, "paypal", 1)
     for name in ("ana", "ben"):
-        payouts.set_paypal(member=zoo.member(name), address=f"{name}@example.org")
+        payees.set_paypal(member=zoo.member(name), address=f"{name}@example.org")
     assert [pay(zoo, "paypal").total for _ in range(2)] == [1, Decimal("0.50")]
 
 

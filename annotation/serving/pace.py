@@ -1,0 +1,92 @@
+"""Pauses an annotator who submits units sooner than anyone could have read or heard them.
+
+These floors are far under a fast reader's pace, since they act at once and on few units. Merely
+quick work is for the policy's judgment time to weigh.
+"""
+
+from datetime import datetime
+
+from django.db.models import QuerySet
+
+from annotation import log, world
+from annotation.db.transactions import changing, locked
+from annotation.errors import ConflictError
+from annotation.log import AUTOMATIC, Actor
+from annotation.models import Assignment, Member, Project, Role, Scheme, Speech, Unit
+
+# About 1,500 English words a minute. A script without spaces is read more slowly by the character.
+CHARACTERS_A_SECOND = 150
+# Twice the fastest speed that the player offers.
+FASTEST_PLAYBACK = 4
+SECONDS_A_CLAIM = 0.5
+# So many rushed units among so many of their latest pause an annotator.
+RUSHED_TO_PAUSE, UNITS_WATCHED = 3, 20
+
+MESSAGE = (
+    f"{RUSHED_TO_PAUSE} of your recent units were submitted in less time than it takes to read or "
+    "hear them, so your work is paused until an admin has looked at it. The admins have been told. "
+    "Pausing takes nothing from what you have earned."
+)
+
+
+def least_seconds(
+    project: Project, unit: Unit, *, questions: int, speech_first_shown: datetime | None
+) -> float:
+    """For a unit that is shown now. Time since they first saw its speech counts as reading it."""
+    if unit.batch.scheme == Scheme.SENTENCE:
+        return questions * min(SECONDS_A_CLAIM, project.min_sentence_seconds)
+    spent = (world.now() - speech_first_shown).total_seconds() if speech_first_shown else 0
+    return questions * SECONDS_A_CLAIM + max(_seconds_to_take_in(unit.speech) - spent, 0)
+
+
+def _seconds_to_take_in(speech: Speech) -> float:
+    reading = len(speech.text) / CHARACTERS_A_SECOND
+    if speech.audio and speech.audio.seconds:
+        return min(reading, speech.audio.seconds / FASTEST_PLAYBACK)
+    return reading
+
+
+def is_rushed(project: Project, assignment: Assignment, seconds: float) -> bool:
+    """Never in a time that the project's `min_seconds` allows."""
+    return seconds < min(assignment.least_seconds, project.min_seconds)
+
+
+def note_pace(assignment: Assignment, seconds: float) -> None:
+    """Call once for each submission. The caller holds the member's lock."""
+    member = assignment.member
+    if not member.is_bounded or member.paused_at:
+        return
+    rushed_ago = [ago + 1 for ago in member.rushed_ago if ago + 1 < UNITS_WATCHED]
+    if is_rushed(member.project, assignment, seconds):
+        rushed_ago.append(0)
+    if len(rushed_ago) >= RUSHED_TO_PAUSE:
+        member.paused_at = world.now()
+        detail = (
+            f"{len(rushed_ago)} of their last {rushed_ago[0] + 1} units came sooner than anyone "
+            f"could read them. The latest took {seconds:.1f} s, and needs at least "
+            f"{assignment.least_seconds:.1f} s."
+        )
+        log.record(member.project, AUTOMATIC, "Paused for their pace", detail, member=member)
+    if rushed_ago or member.rushed_ago:
+        member.rushed_ago = rushed_ago
+        member.save(update_fields=["rushed_ago", "paused_at"])
+
+
+def paused_members(project: Project) -> list[Member]:
+    """Those who wait for an admin, in the order in which they were paused."""
+    found: QuerySet[Member] = project.members.filter(is_active=True, role=Role.ANNOTATOR)
+    paused = found.exclude(paused_at=None).order_by("paused_at", "pk")
+    return [member for member in paused if member.is_paused]
+
+
+def resume(*, member: Member, actor: Actor) -> None:
+    """End the pause, and watch their pace afresh. Their level is a separate matter."""
+    with changing(member.project):
+        member.refresh_from_db(
+            fields=["paused_at", "set_aside"], from_queryset=locked(Member.objects.all())
+        )
+        if not member.paused_at:
+            raise ConflictError(f"{member} is not paused.")
+        member.paused_at, member.rushed_ago = None, []
+        member.save(update_fields=["paused_at", "rushed_ago"])
+        log.record(member.project, actor, "Ended a pause", member=member)

@@ -1,0 +1,104 @@
+"""Makes hidden tests of pairs that the work has settled, for those who judge them later.
+
+Such a test is one of its unit's own claims. It stays where it is and goes on voting, so nothing
+can tell it from the work, and no label depends on it. It is never revealed in a test question.
+"""
+
+from collections.abc import Collection, Iterable
+
+import pandas as pd
+from django.db.models import F, Max
+
+from annotation import world
+from annotation.db.chunks import in_chunks
+from annotation.labels import MENTIONED, NO_MENTION
+from annotation.models import Audience, Batch, KnownAnswer, Pair, Project, Scheme, Unit
+from annotation.snapshots.frames import ABSENT
+from annotation.snapshots.snapshot import NO_MENTION_CODE, Snapshot
+from quality.scoring.verdicts import Verdict
+
+# On the debate speeches, four votes that agree differ from the majority of ten in 0.3% of cases.
+FEWEST_VOTES = 4
+
+# Pair -> whether it is mentioned.
+Settled = dict[int, bool]
+
+
+def newly_settled(project: Project, snapshot: Snapshot, verdicts: Iterable[Verdict]) -> Settled:
+    """For each unit that is still to be judged, a test of each answer that it lacks."""
+    asked = snapshot.questions[snapshot.questions["unit"].isin(_unfinished_units(project))]
+    tests = KnownAnswer.objects.filter(speech__project=project)
+    # An admin's ruling or a retirement has had the last word on these.
+    closed = {
+        *tests.exclude(pair=None).values_list("pair", flat=True),
+        *project.rulings.values_list("pair", flat=True),
+        *snapshot.known_pairs["pair"].tolist(),
+    }
+    claims = asked[asked["is_claim"] & ~asked["pair"].isin(closed)]
+    candidates = claims.join(_unanimous(snapshot, claims["pair"], verdicts), on="pair", how="inner")
+    if candidates.empty:
+        return {}
+    assumed = tests.filter(origin=KnownAnswer.Origin.OPPOSING_STANCE).values_list("pk", flat=True)
+    has = _answers_tested(asked[~asked["test"].isin(list(assumed))], snapshot.settled)
+    # Secret, or the order of a published file would say which claims were picked.
+    rows = candidates[["unit", "pair", "mentioned"]].to_numpy().tolist()
+    world.chance().shuffle(rows)
+    chosen: Settled = {}
+    for unit, pair, mentioned in rows:
+        # With room for one test only, it is of the answer that opposing claims never have.
+        is_wanted = mentioned or project.hidden_tests > 1
+        if is_wanted and (unit, mentioned) not in has:
+            has.add((unit, mentioned))
+            chosen[pair] = bool(mentioned)
+    return chosen
+
+
+def _unfinished_units(project: Project) -> list[int]:
+    batches = project.batches.filter(scheme=Scheme.SPEECH, imported=False)
+    live = batches.exclude(state=Batch.State.CLOSED).exclude(audience=Audience.EXPERTS)
+    units = Unit.objects.filter(batch__in=list(live), kind=Unit.Kind.WORK, counted__lt=F("quota"))
+    return list(units.values_list("pk", flat=True))
+
+
+def _unanimous(
+    snapshot: Snapshot, pairs: Collection[int], verdicts: Iterable[Verdict]
+) -> "pd.Series[bool]":
+    """By pair: no counted vote dissents, and enough are those of proven, unsuspected people."""
+    trusted = [v.score.member_id for v in verdicts if v.score.is_proven and not v.score.suspected]
+    answers = snapshot.answers
+    is_counted = (snapshot.judgments["exclusion"] == "").to_numpy()[answers["row"]]
+    votes = answers[is_counted & answers["is_claim"] & answers["item"].isin(pairs)]
+    share = (votes["label"] != NO_MENTION_CODE).groupby(votes["item"]).mean()
+    witnesses = votes[votes["member"].isin(trusted)].groupby("item")["member"].nunique()
+    share = share[witnesses.index[witnesses >= FEWEST_VOTES]]
+    return pd.Series(share[share.isin((0, 1))], dtype=bool, name="mentioned")
+
+
+def _answers_tested(asked: pd.DataFrame, settled: pd.DataFrame) -> set[tuple[int, bool]]:
+    """Units, each with whether a test of theirs is mentioned."""
+    of_settled = asked[asked["is_claim"]].drop(columns="known").merge(settled, on="pair")
+    tests = pd.concat([asked[asked["known"] != ABSENT], of_settled])
+    return set(
+        zip(tests["unit"].tolist(), (tests["known"] != NO_MENTION_CODE).tolist(), strict=True)
+    )
+
+
+def store_settled(project: Project, settled: Settled) -> None:
+    """The caller holds the project's lock. No score changes before the next judgment."""
+    newest = project.judgments.aggregate(pk=Max("pk"))["pk"] if settled else 0
+    for chunk in in_chunks(sorted(settled)):
+        tests = (
+            KnownAnswer(
+                speech_id=pair.speech_id,
+                claim_key=pair.claim_key,
+                claim=pair.claim,
+                fingerprint=pair.fingerprint,
+                answer=MENTIONED if settled[pair.pk] else NO_MENTION,
+                origin=KnownAnswer.Origin.SETTLED,
+                pair=pair,
+                marks_after=newest,
+            )
+            for pair in Pair.objects.filter(pk__in=chunk).order_by("pk")
+        )
+        # Two pairs of a speech may differ only in case, and are then one claim to a test.
+        KnownAnswer.objects.bulk_create(tests, ignore_conflicts=True)
