@@ -66,7 +66,19 @@ def default_text(*parts: str) -> str:
 
 def default_guidelines(labels: str) -> str:
     """The text a project starts with, which explains the choices that its label set offers."""
-    return default_text("task.md", f"{labels}.md", "advice.md")
+    return default_text("task.md", f"{labels}.md", "advice.md", "pace.md")
+
+
+def is_unedited(project: Project) -> bool:
+    """Whether the guidelines are those that it started with, which may predate the pace rules."""
+    started_with = default_text("task.md", f"{project.labels}.md", "advice.md")
+    return guidelines_of(project).markdown in (started_with, default_guidelines(project.labels))
+
+
+def with_pace_rules(guidelines: str) -> str:
+    """Those whom the rules bind must be told them, whatever an admin has written."""
+    rules = default_text("pace.md")
+    return guidelines if rules.splitlines()[0] in guidelines else f"{guidelines}\n{rules}"
 
 
 def guidelines_of(project: Project, version: int | None = None) -> Guidelines:

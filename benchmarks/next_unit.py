@@ -32,7 +32,7 @@ def build(slug: str, *, units: int, complete: int, judged: int) -> Callable[[], 
     from annotation.serving.served_unit import served_unit_of
     from labeljury.projects.lifecycle import create_project
 
-    project = create_project(slug=slug, settings={"hidden_tests": "0"})
+    project = create_project(slug=slug, settings={"hidden_tests": "0", "min_seconds": "0"})
     speeches = Speech.objects.bulk_create(
         Speech(project=project, key=str(number), topic="T", text="Text.") for number in range(units)
     )

@@ -14,7 +14,16 @@ from django.db.models.functions import Coalesce
 
 from annotation import world
 from annotation.db.chunks import in_chunks
-from annotation.models import Assignment, Judgment, KnownAnswer, Member, Project, Question, Unit
+from annotation.models import (
+    Assignment,
+    Batch,
+    Judgment,
+    KnownAnswer,
+    Member,
+    Project,
+    Question,
+    Unit,
+)
 from annotation.people.households import housemates
 from annotation.serving.marking import IS_MARKED
 
@@ -41,22 +50,25 @@ def with_checks(
     A lease that ends after `active_until` is that of someone at work.
     """
     batches = batches.alias(head_position=Subquery(queue.values("queue_position")[:1]))
-    answered = queue.filter(counted__gt=0)
+    # Later rounds hold only the doubtful pairs, on which agreement is not measured.
+    answered = queue.filter(counted__gt=0, round=1)
     tested = queue.filter(
         _has_a_test(OuterRef("pk")), queue_position__lt=OuterRef("head_position") + UNITS_SEARCHED
     )
     theirs = Judgment.objects.filter(member=member).order_by("-pk")
-    # Adding 0 hides the batch's index, which would mean a long walk.
-    unchecked = (
-        Judgment.objects.filter(pk__in=theirs.values("pk")[:MAX_UNCHECKED])
-        .alias(of_batch=F("unit__batch") + 0)
-        .filter(~_has_a_test(OuterRef("unit")), of_batch=OuterRef("pk"))
-        .filter(unit__counted__lte=1, unit__quota__gt=1)
+    unchecked = Judgment.objects.filter(
+        ~_has_a_test(OuterRef("unit")),
+        pk__in=theirs.values("pk")[:MAX_UNCHECKED],
+        unit__batch__state=Batch.State.OPEN,
+        unit__round=1,
+        unit__counted__lte=1,
+        unit__quota__gt=1,
     )
+    # Adding 0 hides the batch's index, which would mean a long walk.
     at_work = (
         Assignment.objects.filter(state=Assignment.State.HELD, expires_at__gt=active_until)
         .alias(of_batch=F("unit__batch") + 0)
-        .filter(of_batch=OuterRef("pk"))
+        .filter(of_batch__in=unchecked.values("unit__batch"))
         .exclude(member__in=housemates(member))
     )
     at_the_limit = slice(MAX_UNCHECKED - 1, MAX_UNCHECKED)

@@ -10,7 +10,7 @@ from annotation.people.consent import accept_consent, consent_of
 from annotation.prolific.sessions import settle
 from annotation.serving import leasing, quiz
 from annotation.serving.feedback import announcements_for
-from annotation.texts import default_text, guidelines_of, render_markdown
+from annotation.texts import default_text, guidelines_of, render_markdown, with_pace_rules
 from annotation.views.base import WITH_FORM, button, cleaned, page, show
 
 ANNOUNCEMENTS_SHOWN = 3
@@ -32,6 +32,7 @@ def work(request: HttpRequest, access: Access) -> HttpResponse:
     held = member.assignments.filter(state=Assignment.State.HELD).first()
     prospect = leasing.Prospect(leasing.WorkState.WORK) if held else leasing.look_for_work(member)
     consent = consent_of(access.project)
+    guidelines = guidelines_of(access.project).markdown
     record = quiz.record_of(member)
     return show(
         request,
@@ -45,7 +46,9 @@ def work(request: HttpRequest, access: Access) -> HttpResponse:
         hold=prospect.hold,
         submitted=member.assignments.filter(state=Assignment.State.SUBMITTED).count(),
         failed_quiz=record if record.is_under(access.project.min_test_accuracy) else None,
-        guidelines=render_markdown(guidelines_of(access.project).markdown),
+        guidelines=render_markdown(
+            with_pace_rules(guidelines) if member.is_bounded else guidelines
+        ),
         consent=consent and render_markdown(consent.markdown),
         recorded=render_markdown(default_text("recorded.md")),
     )

@@ -71,7 +71,7 @@ def files_for(folder: Path, *, speeches: int, claims: int, tests: int) -> list[s
 def open_campaign(site: Site, slug: str, *, speeches: int, claims: int, quota: int) -> None:
     """Every unit has two hidden tests. Levels are computed, but nobody is ever past `pending`."""
     tests = 2 * -(-claims // 18)
-    site.run("project", "create", slug, "min_units=10000")
+    site.run("project", "create", slug, "min_units=10000", "min_seconds=0")
     site.run("load", slug, *files_for(site.folder, speeches=speeches, claims=claims, tests=tests))
     site.run("batch", "open", slug, "first", "--judgments", quota)
 

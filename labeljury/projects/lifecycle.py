@@ -15,7 +15,7 @@ from annotation.people.consent import default_consent
 from annotation.people.households import rebuild_households
 from annotation.people.members import enrol
 from annotation.serving.work_queue import forget_bookmarks
-from annotation.texts import CONSENT, GUIDELINES, default_guidelines, guidelines_of
+from annotation.texts import CONSENT, GUIDELINES, default_guidelines, is_unedited
 from labeljury.projects.settings import apply_settings, spell
 
 
@@ -55,7 +55,7 @@ def change_settings(
 ) -> None:
     """Open batches keep the units and the label set that they opened with."""
     with changing(project):
-        unedited = guidelines_of(project).markdown == default_guidelines(project.labels)
+        unedited = is_unedited(project)
         before = {key: getattr(project, key, None) for key in settings}
         apply_settings(project, settings)
         changed = [key for key in settings if getattr(project, key) != before[key]]

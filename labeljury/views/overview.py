@@ -55,7 +55,7 @@ def _charts(overview: Overview) -> dict[str, Any]:
 def _for_admins(access: Access, overview: Overview) -> dict[str, Any]:
     project = access.project
     steps = first_steps(project, overview)
-    suspects = Score.objects.filter(member__project=project, suspected=True)
+    suspects = Score.objects.filter(member__project=project, suspected=True, member__vouched_for=[])
     money = [
         ("counted", "Earned by annotators", float(overview.spent)),
         ("uncounted", "Needed to finish", float(overview.still_to_spend)),

@@ -2,9 +2,11 @@
 
 import shutil
 from decimal import Decimal
+from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
 
+import pandas as pd
 import pytest
 from django.urls import reverse
 
@@ -14,23 +16,38 @@ from labeljury.console.navigation import MENU
 from labeljury.exports import ExportRequest, export
 from labeljury.refresh.running import refresh
 from quality.pay.ledger import balance_of, entries_of
+from quality.pay.payees import set_paypal, shared_payees
 from tests.access.specimens import TONE
 from tests.stored.history import TEST_ONLY
 from tests.support.site import Site
 
 BACKUPS = sorted(Path(__file__).parent.glob("labeljury-*.zip"))
 FOLDERS = sorted(Path(__file__).parent.glob("folder-*.zip"))
-TABLES = ["labels.csv", "answers.csv", "annotators.csv", "speeches.csv"]
+TABLES = ["labels.csv", "answers.csv", "speeches.csv"]
 
 
 def tables_in(release):
-    """What its last export held. Scoring has not changed since, so that includes all it derived."""
+    """What its last export held."""
     with ZipFile(release) as archive:
-        return {name: archive.read(name) for name in TABLES}
+        return {name: archive.read(name) for name in (*TABLES, "annotators.csv")}
 
 
 def tables_of(folder):
-    return {name: (folder / name).read_bytes() for name in TABLES}
+    return {name: (folder / name).read_bytes() for name in (*TABLES, "annotators.csv")}
+
+
+def assert_same_values(now, then):
+    """Byte for byte, but for the annotators' new columns and the policy's present judgment."""
+    assert {name: now[name] for name in TABLES} == {name: then[name] for name in TABLES}
+    old, new = (pd.read_csv(BytesIO(tables["annotators.csv"]), dtype=str) for tables in (then, now))
+    assert list(new)[: len(old.columns)] == list(old)
+    measures = old.columns.drop(["level", "reasons"])
+    assert new[measures].equals(old[measures])
+    # Those who were called reliable without evidence are pending now. Nobody else has moved.
+    moved = set(zip(old["level"], new["level"], strict=True)) - set(
+        zip(old["level"], old["level"], strict=True)
+    )
+    assert moved <= {("reliable", "pending")}
 
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda path: path.stem)
@@ -42,7 +59,8 @@ def test_data_folder_of_each_release_opens_and_exports_the_same_values(folder, t
     site.run("export", "zoo", "at-once")
     site.run("refresh", "zoo")
     site.run("export", "zoo", "refreshed")
-    assert tables_of(tmp_path / "at-once") == tables_of(tmp_path / "refreshed") == then
+    assert tables_of(tmp_path / "at-once") == tables_of(tmp_path / "refreshed")
+    assert_same_values(tables_of(tmp_path / "refreshed"), then)
 
 
 def test_the_first_release_has_its_backup_and_its_folder():
@@ -58,9 +76,15 @@ def test_backup_of_each_release_opens_and_work_goes_on(backup, client, tmp_path)
     ana = project.members.get(name="ana")
 
     export(project=project, folder=tmp_path / "now", request=ExportRequest())
-    assert tables_of(tmp_path / "now") == tables_in(project.releases.get(name="final").archive)
+    then = tables_in(project.releases.get(name="final").archive)
+    assert_same_values(tables_of(tmp_path / "now"), then)
     assert Audio.objects.get().path.read_bytes() == TONE.read_bytes()
     assert balance_of(entries_of(project, ana)).corrections == Decimal("123456.78")
+    # What the limits need was carried over: the quiz goes on, and a stored payee is recognised.
+    assert project.batches.get(name="first").most_test_units == 3
+    other = project.members.get(name="cat")
+    set_paypal(member=other, address="Ana@example.org")
+    assert shared_payees(project) == [(ana, other)]
 
     as_ana = {
         "headers": {"Authorization": f"Bearer {TEST_ONLY}"},

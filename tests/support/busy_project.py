@@ -36,7 +36,9 @@ from labeljury.projects.lifecycle import create_project
 from labeljury.runtime.waiting import freeze_now, refresh_now
 from quality.channel import membership
 from quality.pay import bonuses, payouts
+from quality.pay.payees import set_paypal
 from quality.pay.tallies import tallies_of
+from quality.scoring.separations import separate
 from quality.scoring.verdicts import overrule
 
 ADMIN = "maria"
@@ -58,6 +60,7 @@ def busy_project(slug, size=1):
         story.run_experts()
         story.run_crowd()
         story.run_channel()
+        story.raise_suspicion()
     refresh_now(story.project)
     add_paperwork(story.project, size)
     return story.project
@@ -135,6 +138,18 @@ class _Story:
             self.work(member, accuracy=0.95, units=3)
         for member in slipping:
             self.work(member, accuracy=0.1, units=3)
+
+    def raise_suspicion(self):
+        """Some are paused by now, for their speed. Others skip, share a payee or are kept apart."""
+        for number in range(self.size):
+            one, other = self.join(*HONEST[2 * number + 2 : 2 * number + 4])
+            separate(one, other)
+            for member in (one, other):
+                set_paypal(member=member, address=f"family-{number}@example.org")
+            [newcomer] = self.join(f"newcomer-{number}")
+            judging.skip(
+                assignment=leasing.next_unit(member=newcomer).assignment, problem="No sound."
+            )
 
     def open(self, name, **options):
         request = BatchRequest(name=name, **options)

@@ -41,3 +41,15 @@ def draft(zoo, budget, note=""):
 
 def approve(bonus_round):
     return bonuses.approve(bonus_round=bonus_round, version=bonus_round.version, actor=COMMAND_LINE)
+
+
+def settled_project(campaign, *, voters=4, quota=7, load=None, **settings):
+    """ana, ben, cat and dan agree on all of three speeches, and are proven by it."""
+    zoo = campaign(speeches=3, claims=18, **{"policy": "calibrated", **settings})
+    if load:
+        zoo.load(**load)
+    zoo.open(quota=quota)
+    for name in ["ana", "ben", "cat", "dan"][:voters] * 3:
+        zoo.judge(name, careful)
+    refresh(zoo.project)
+    return zoo

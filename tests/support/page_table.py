@@ -13,7 +13,10 @@ NOT_FOR_AN_ADMIN = {
     *("study-link", "study-end", "study-exit"),
 }
 NOT_PAGES = {"audio", "health", "home", "payout-file"}
-ONLY_OF_BUTTONS = ["announcement_id", "spot_check_id", "feedback_id", "invitation_id", "token_id"]
+ONLY_OF_BUTTONS = [
+    *("announcement_id", "spot_check_id", "feedback_id"),
+    *("invitation_id", "token_id", "separation_id"),
+]
 
 
 def examples_in(project):

@@ -36,15 +36,21 @@ def test_prepared_queries_give_what_the_orm_gives(campaign, name):
     assert members_named(name="nobody", active_only=False) == []
 
 
-def test_taking_and_submitting_a_unit_takes_at_most_twenty_statements(campaign):
-    zoo = campaign(speeches=3, claims=18, tests=1, policy="calibrated")
+@pytest.mark.parametrize("seconds", [0, 200], ids=["until it is paused", "at a human pace"])
+def test_taking_and_submitting_a_unit_takes_at_most_22_statements(campaign, clock, seconds):
+    zoo = campaign(speeches=12, claims=18, tests=1, policy="calibrated", min_seconds=60)
     zoo.open()
     api = Api.of(zoo.member("ana"))
     api.client.defaults["REMOTE_ADDR"] = "203.0.113.1"
-    for _ in range(2):
+    counts = []
+    while not zoo.member("ana").is_paused and len(counts) < 12:
         # A test's own transaction turns BEGIN and COMMIT into savepoints, which count the same.
         with CaptureQueriesContext(connection) as statements:
             unit = api.post("next/")["assignment"]
             answers = {claim["key"]: "explicit" for claim in unit["claims"]}
+            clock(seconds=seconds)
             api.post(f"/assignments/{unit['id']}/submit/", answers=answers)
-    assert len(statements) <= 20
+        counts.append(len(statements))
+    assert len(counts) == (12 if seconds else 3)
+    # The first cycle from an address also records it.
+    assert max(counts[1:]) <= 22

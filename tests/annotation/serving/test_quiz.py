@@ -1,10 +1,15 @@
 import pytest
+from django.utils import timezone
 
+from annotation import world
 from annotation.errors import InputError
 from annotation.models import Unit
-from annotation.serving import judging, quiz
+from annotation.planning.batch_options import BatchRequest
+from annotation.planning.batch_plans import plan_batch
+from annotation.serving import judging, leasing, quiz
 from annotation.serving.served_unit import served_unit_of
 from labeljury.refresh.running import refresh
+from quality.pay.payees import set_paypal
 from quality.scoring.verdicts import overrule
 from tests.support.api import Api
 from tests.support.campaign import rightly, wrongly
@@ -72,6 +77,7 @@ def test_accuracy_is_by_claim_and_the_threshold_itself_passes(zoo):
 
 @pytest.mark.parametrize("answered", [0, 1])
 def test_skipping_test_questions_is_no_way_past_the_quiz(zoo, answered):
+    zoo.project.members.filter(pk=zoo.member("ana").pk).update(skips_returned=10)
     for _ in range(answered):
         zoo.judge("ana", rightly)
     while assignment := zoo.ask("ana").assignment:
@@ -121,3 +127,60 @@ def test_quiz_that_cannot_work_is_refused(campaign, sizes, audience, message):
     with pytest.raises(InputError, match=message):
         zoo.open(quiz=True, audience=audience)
     assert not zoo.project.batches.exists()
+
+
+def quiz_of(zoo, name, address=None):
+    speeches = set()
+    for _ in range(zoo.project.quiz_units):
+        assignment = leasing.next_unit(member=zoo.member(name), address=address).assignment
+        assert assignment.unit.kind == Unit.Kind.TEST
+        speeches.add(zoo.submit(assignment, wrongly).unit.speech_id)
+    return speeches
+
+
+def test_quiz_draws_from_every_speech_that_can_spare_its_answers(campaign):
+    zoo = campaign(speeches=16, claims=4, tests=3, quiz_units=2)
+    batch = zoo.open(quiz=True)
+    with world.simulated(clock=timezone.now, seed=1):
+        seen = set().union(*(quiz_of(zoo, f"n{number}") for number in range(40)))
+    assert len(seen) == batch.units.filter(kind=Unit.Kind.TEST).count() == 16
+    # The half that had to give no more than they could spare have kept their hidden tests.
+    work = batch.units.filter(kind=Unit.Kind.WORK)
+    assert work.filter(questions__test__isnull=False).distinct().count() == 8
+
+
+def test_large_pool_still_leaves_one_annotator_half_the_speeches_as_work(campaign):
+    zoo = campaign(speeches=8, claims=4, tests=5, quiz_units=2, test_unit_share=0.5)
+    assert zoo.open(quiz=True, quota=20).units.filter(kind=Unit.Kind.TEST).count() == 8
+    with world.simulated(clock=timezone.now, seed=1):
+        taken = [work_to_the_end(zoo, f"n{number}") for number in range(10)]
+    assert max(sum(unit.kind == Unit.Kind.TEST for unit in units) for units in taken) == 4
+
+
+@pytest.mark.parametrize("shared", ["address", "payee"])
+def test_accounts_that_share_an_address_or_a_payee_get_other_questions_until_none_is_left(
+    campaign, client, shared
+):
+    zoo = campaign(speeches=12, claims=4, tests=2, quiz_units=2)
+    zoo.open(quiz=True)
+    client.force_login(zoo.member("admin", "admin").account)
+
+    def retake(name):
+        if shared == "payee":
+            set_paypal(member=zoo.member(name), address="one@example.org")
+        return quiz_of(zoo, name, "203.0.113.9" if shared == "address" else None)
+
+    assert len(retake("a") | retake("b") | retake("c")) == 6
+    assert "too few questions" not in client.get("/projects/zoo/").text
+    assert len(retake("d")) == 2
+    assert "too few questions: 1 account was given" in client.get("/projects/zoo/").text
+
+
+@pytest.mark.parametrize(
+    ("speeches", "warning"), [(4, "the same quiz again"), (8, "some of the same"), (12, None)]
+)
+def test_plan_warns_of_a_pool_too_small_for_a_second_account(campaign, speeches, warning):
+    zoo = campaign(speeches=speeches, claims=4, tests=2)
+    plan = plan_batch(project=zoo.project, request=BatchRequest(name="first", quiz=True))
+    about_accounts = [line for line in plan.warnings if "second account" in line]
+    assert [warning in line for line in about_accounts] == ([True] if warning else [])

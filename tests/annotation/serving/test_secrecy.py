@@ -6,8 +6,11 @@ from collections import Counter
 import pytest
 from scipy.stats import chisquare
 
-from annotation.models import Assignment
+from annotation.models import Assignment, KnownAnswer
 from annotation.serving.served_unit import served_unit_of
+from labeljury.refresh.running import refresh
+from tests.support.campaign import rightly, wrongly
+from tests.support.crews import settled_project
 
 
 def is_test(text):
@@ -34,17 +37,16 @@ def test_api_gives_tests_and_claims_the_same_form(client, zoo):
     assert all(re.fullmatch("[0-9a-f]{16}", claim["key"]) for claim in claims)
 
 
+def all_that_is_sent(client, assignment):
+    page = client.get(assignment.get_absolute_url()).text
+    reply = client.post("/api/v1/projects/zoo/next/").json()
+    del reply["assignment"]["expires_at"]
+    return re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", page), reply
+
+
 def test_page_is_the_same_whichever_claims_are_tests(client, zoo):
     assignment = zoo.take("ana")
-    signed_in(client, zoo, "ana")
-
-    def all_that_is_sent():
-        page = client.get(assignment.get_absolute_url()).text
-        reply = client.post("/api/v1/projects/zoo/next/").json()
-        del reply["assignment"]["expires_at"]
-        return re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", page), reply
-
-    before = all_that_is_sent()
+    before = all_that_is_sent(signed_in(client, zoo, "ana"), assignment)
     # Turn every test into an ordinary pair with the same text, and a pair into a test.
     speech = assignment.unit.speech
     for question in assignment.unit.questions.exclude(test=None):
@@ -56,7 +58,39 @@ def test_page_is_the_same_whichever_claims_are_tests(client, zoo):
     first.test = speech.known_answers.create(claim=first.pair.claim, answer="explicit")
     first.save()
     assert "Unsaid 1." in before[0]
-    assert all_that_is_sent() == before
+    assert all_that_is_sent(client, assignment) == before
+
+
+def test_page_is_the_same_whichever_pairs_are_settled(client, campaign):
+    zoo = settled_project(campaign)
+    assignment = zoo.take("eve")
+    before = all_that_is_sent(signed_in(client, zoo, "eve"), assignment)
+    settled = KnownAnswer.objects.filter(origin="settled", speech=assignment.unit.speech_id)
+    assert settled.delete()[0] == 2
+    assert all_that_is_sent(client, assignment) == before
+
+
+def test_nothing_differs_after_passing_and_failing_a_settled_pair(client, campaign, clock):
+    zoo = settled_project(campaign)
+    tests = {test.claim for test in KnownAnswer.objects.filter(speech__key="s1")}
+
+    def seen_by(name, on_tests):
+        signed_in(client, zoo, name)
+        unit = client.post("/api/v1/projects/zoo/next/").json()["assignment"]
+        answers = {
+            claim["key"]: (on_tests if claim["text"] in tests else rightly)(claim["text"])
+            for claim in unit["claims"]
+        }
+        path = f"/api/v1/assignments/{unit['id']}/submit/"
+        reply = client.post(path, {"answers": answers}, content_type="application/json")
+        refresh(zoo.project)
+        pages = [client.get(f"/projects/zoo/{page}/").text for page in ("work", "earnings")]
+        corrections = client.get(f"/assignments/{unit['id']}/corrections/").status_code
+        own = rf'value="\w{{64}}"|\b{name}\b|{unit["id"]}'
+        return reply.content, corrections, [re.sub(own, "", page) for page in pages]
+
+    assert seen_by("eve", rightly) == seen_by("fay", wrongly)
+    assert [zoo.member(name).scores.get().tests_failed for name in ("eve", "fay")] == [0, 2]
 
 
 def test_keys_differ_between_annotators_but_tests_do_not(zoo):

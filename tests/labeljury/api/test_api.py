@@ -22,7 +22,7 @@ LISTS = [
 
 @pytest.fixture
 def zoo(campaign):
-    zoo = campaign(speeches=3, claims=4, tests=1, min_units=1)
+    zoo = campaign(speeches=3, claims=4, tests=1, min_units=1, min_seconds=60)
     zoo.open()
     zoo.judge("anabel", rightly)
     refresh(zoo.project)

@@ -71,14 +71,14 @@ def test_the_papers_story(admin, background):
 
     experts = admin.post("batches/", name="experts", audience="experts", judgments=2)
     work(hire(admin, "eve", "expert"))
-    # They agree on four claims of each speech, which become its tests.
-    work(hire(admin, "ida", "expert"), lambda c: rightly(c) if int(c[6:-1]) <= 4 else wrongly(c))
-    assert admin.post(f"batches/{experts['id']}/make-tests/") == {"tests": 32}
+    # They agree on eight claims of each speech, which become its tests.
+    work(hire(admin, "ida", "expert"), lambda c: rightly(c) if int(c[6:-1]) <= 8 else wrongly(c))
+    assert admin.post(f"batches/{experts['id']}/make-tests/") == {"tests": 64}
 
     admin.post("batches/", name="crowd", judgments=3, quiz=True)
     crowd = {name: hire(admin, name) for name in ("ana", "ben", "cat", "nay")}
     [quiz] = work(crowd["nay"], lambda claim: "no_mention")
-    assert sorted(line["is_right"] for line in quiz["corrections"]) == [False, False, True, True]
+    assert sorted(line["is_right"] for line in quiz["corrections"]) == [False] * 3 + [True] * 3
     assert [len(work(crowd[name])) for name in ("ana", "ben", "cat")] == [8, 8, 8]
     background()
     levels = {row["annotator"]: row["level"] for row in admin.rows("annotators/", audience="crowd")}

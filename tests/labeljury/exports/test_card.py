@@ -28,7 +28,7 @@ def work(clock):
 
 
 def test_card_worked_by_hand(campaign, write, work):
-    zoo = campaign(claims=4, policy="off", min_units=1)
+    zoo = campaign(claims=4, policy="off", min_units=1, min_seconds=60)
     CONSENT.publish(project=zoo.project, markdown="You may stop at any time.")
     GUIDELINES.publish(project=zoo.project, markdown="Read it all.")
     zoo.open(price="1.00")

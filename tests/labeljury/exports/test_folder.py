@@ -63,7 +63,7 @@ def test_checksums_and_croissant_describe_the_files(debates, write):
 def test_streaming_after_a_refresh_gives_the_same_bytes(
     campaign, write, clock, monkeypatch, file_format
 ):
-    zoo = campaign(speeches=3, tests=1, method="auto", min_units=1)
+    zoo = campaign(speeches=3, tests=1, method="auto", min_units=1, min_seconds=60)
     zoo.load(votes=[("s2", "c1", "ana", "implicit")])
     zoo.open(all_pairs=True)
     for name, seconds in [("ana", 90), ("ben", 90), ("hasty", 1)] * 3:

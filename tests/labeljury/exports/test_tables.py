@@ -98,7 +98,7 @@ def test_test_answers_are_marked(campaign, out):
 
 
 def test_no_name_or_address_leaves_unless_asked_for(campaign, out):
-    zoo = campaign(min_units=1)
+    zoo = campaign(min_units=1, min_seconds=60)
     zoo.open()
     for name in ("annabel", "benedict"):
         zoo.judge(name, address="203.0.113.9")

@@ -134,17 +134,17 @@ ACTIONS = {
     "title": (setting(title="Another", lease_minutes="5", currency="EUR"), ""),
     "same files": (lambda zoo: zoo.load(claims=[("s1", "c1", "Claim 1.")]), ""),
     "method": (setting(method="auto"), "labels summary"),
-    "threshold": (setting(min_kappa="0.2"), "verdicts reports"),
-    "conviction": (setting(min_units="1"), "verdicts labels reports summary"),
+    "threshold": (setting(min_kappa="0.2"), "verdicts settling reports"),
+    "conviction": (setting(min_units="1"), "verdicts settling labels reports summary"),
     "same standing": (
         lambda zoo: overrule(member=zoo.member("ana"), audience="crowd", level="reliable"),
         "reports",
     ),
     "ruling": (
         lambda zoo: rule(pair=first_pair(zoo), label="implicit", author=zoo.member("ben").account),
-        "labels summary",
+        "settling labels summary",
     ),
-    "work": (lambda zoo: zoo.judge("ben"), "verdicts labels reports summary"),
+    "work": (lambda zoo: zoo.judge("ben"), "verdicts settling labels reports summary"),
 }
 
 
@@ -174,7 +174,7 @@ def test_action_that_does_not_bear_on_the_verdicts_does_not_restart_them(scored,
 
 
 def test_verdicts_start_again_under_a_setting_that_changed_meanwhile(campaign):
-    zoo = campaign(min_units=1)
+    zoo = campaign(min_units=1, min_seconds=60)
     zoo.open()
     zoo.judge("ana")
     with meanwhile(Verdicts, lambda: setting(min_units="5")(zoo), times=1):
@@ -189,7 +189,7 @@ def restless(zoo):
 
 
 def test_admin_who_never_stops_cannot_keep_a_cheat_at_work(campaign):
-    zoo = campaign(min_units=1)
+    zoo = campaign(min_units=1, min_seconds=60)
     zoo.open()
     zoo.judge("ana")
     with restless(zoo):
@@ -202,7 +202,7 @@ def test_admin_who_never_stops_cannot_keep_a_cheat_at_work(campaign):
 def test_suspension_waits_for_scores_that_follow_the_latest_rules(
     campaign, min_units, is_suspended
 ):
-    zoo = campaign(min_units=1)
+    zoo = campaign(min_units=1, min_seconds=60)
     zoo.open()
     promote(project=zoo.project, members=[zoo.member("ana")])
     zoo.judge("ana")
@@ -216,7 +216,7 @@ def test_suspension_waits_for_scores_that_follow_the_latest_rules(
 
 @pytest.mark.parametrize("is_overtaken", [False, True])
 def test_slow_refresh_never_undoes_a_newer_decision(campaign, is_overtaken):
-    zoo = campaign(min_units=1)
+    zoo = campaign(min_units=1, min_seconds=60)
     zoo.open()
     zoo.judge("ana")
     refresh(zoo.project)
@@ -241,12 +241,12 @@ def test_work_submitted_during_a_refresh_is_taken_in_by_the_next(zoo, stage):
     assignment = zoo.take("ana")
     with meanwhile(stage, lambda: zoo.submit(assignment)):
         refresh(zoo.project)
-    assert stages_run(zoo.project) == ["verdicts", "labels", "reports", "summary"]
+    assert stages_run(zoo.project) == ["verdicts", "settling", "labels", "reports", "summary"]
     assert labels(zoo) == {"explicit"}
 
 
 def test_vote_that_was_labelled_before_its_verdict_is_taken_out_by_the_next_refresh(campaign):
-    zoo = campaign(min_units=1)
+    zoo = campaign(min_units=1, min_seconds=60)
     zoo.open(quota=2)
     zoo.judge("ana")
     assignment = zoo.take("ben")

@@ -18,7 +18,7 @@ HOME = "/projects/zoo/"
 
 @pytest.fixture
 def zoo(campaign, client):
-    zoo = campaign(speeches=3, tests=1, min_units=1)
+    zoo = campaign(speeches=3, tests=1, min_units=1, min_seconds=60)
     client.force_login(zoo.member("boss", "admin").account)
     return zoo
 

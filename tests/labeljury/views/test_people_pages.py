@@ -16,7 +16,9 @@ CHOSEN = {"new_password1": PASSWORD, "new_password2": PASSWORD}
 
 @pytest.fixture
 def zoo(campaign, client):
-    zoo = campaign(speeches=4, tests=1, min_units=1, quiz_units=1, test_unit_share=0)
+    zoo = campaign(
+        speeches=4, tests=1, min_units=1, min_seconds=60, quiz_units=1, test_unit_share=0
+    )
     client.force_login(zoo.member("boss", "admin").account)
     return zoo
 

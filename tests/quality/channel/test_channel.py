@@ -9,6 +9,7 @@ from labeljury.refresh.running import refresh
 from labeljury.refresh.stages.verdicts import Verdicts
 from quality.channel import membership
 from quality.channel.candidates import current_candidates
+from quality.scoring.verdicts import overrule
 from tests.support.campaign import rightly, wrongly
 from tests.support.refreshing import meanwhile
 
@@ -76,6 +77,49 @@ def test_slow_refresh_never_undoes_an_admins_newer_decision(zoo):
 def test_nobody_is_suspended_under_the_off_policy(zoo):
     change_settings(project=zoo.project, settings={"policy": "off"})
     assert work(zoo, failing_tests, failing_tests).in_channel
+
+
+@pytest.fixture
+def fallen(zoo):
+    """ana is suspended for a level that a least time of a minute gives her."""
+    work(zoo, rightly, failing_tests, rightly)
+    change_settings(project=zoo.project, settings={"min_seconds": 60})
+    assert work(zoo).is_suspended
+    return zoo
+
+
+@pytest.mark.parametrize("way", ["threshold", "policy", "override"])
+def test_suspension_for_a_level_lifts_itself_when_the_level_recovers(fallen, way):
+    if way == "override":
+        overrule(member=fallen.member("ana"), audience="channel", level="reliable")
+    else:
+        settings = {"min_seconds": 0} if way == "threshold" else {"policy": "off"}
+        change_settings(project=fallen.project, settings=settings)
+    assert work(fallen).in_channel
+    assert history(fallen, "ana") == ["promoted", "suspended", "reinstated"]
+    assert fallen.ask("ana").state == "work"
+
+
+def test_suspension_that_lifted_itself_does_not_wipe_the_watch(fallen):
+    change_settings(project=fallen.project, settings={"min_seconds": 0})
+    work(fallen)
+    fallen.judge("ana", lambda claim: wrongly(claim) if claim == "Said 1." else rightly(claim))
+    change_settings(project=fallen.project, settings={"watch_tests": 6})
+    assert (
+        work(fallen).channel_events.latest("pk").reason == "Failed 3 of their last 6 hidden tests."
+    )
+
+
+def test_confirmed_suspension_stays_when_the_level_recovers(fallen):
+    membership.confirm_suspension(member=fallen.member("ana"), actor=COMMAND_LINE)
+    change_settings(project=fallen.project, settings={"min_seconds": 0})
+    assert work(fallen).is_suspended
+
+
+def test_suspension_for_failed_tests_waits_for_an_admin(zoo):
+    work(zoo, *[rightly] * 5, failing_tests, failing_tests)
+    change_settings(project=zoo.project, settings={"min_units": 2})
+    assert work(zoo).is_suspended
 
 
 @pytest.fixture

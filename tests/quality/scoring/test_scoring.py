@@ -44,7 +44,7 @@ def test_only_the_first_unit_of_a_speech_is_timed(campaign, work):
 
 
 def test_speeder_is_pending_then_set_aside_then_recovers_with_the_threshold(campaign, work):
-    zoo = campaign(speeches=4)
+    zoo = campaign(speeches=4, min_seconds=60)
     zoo.open(quota=1)
     work(zoo, "ana", 5, 5)
     assert score(zoo, "ana").policy_level == "pending"
@@ -77,7 +77,7 @@ def test_correcting_a_test_restores_whoever_failed_it(campaign, work):
     ("policy", "role", "audience"), [("off", "annotator", "crowd"), ("paper", "expert", "experts")]
 )
 def test_policy_off_and_experts_are_measured_but_count(campaign, work, policy, role, audience):
-    zoo = campaign(policy=policy, min_units=1)
+    zoo = campaign(policy=policy, min_units=1, min_seconds=60)
     zoo.open(audience=audience)
     zoo.member("ana", role)
     work(zoo, "ana", 1)
@@ -105,7 +105,7 @@ def test_peers_come_from_one_audience_but_addresses_from_the_project(campaign, w
 def test_override_acts_at_once_outlasts_refreshes_and_can_be_lifted(
     campaign, work, seconds, level, overruled, by_policy
 ):
-    zoo = campaign(min_units=1)
+    zoo = campaign(min_units=1, min_seconds=60)
     zoo.open()
     work(zoo, "ana", seconds)
     refresh(zoo.project)
