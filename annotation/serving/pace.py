@@ -6,13 +6,11 @@ quick work is for the policy's judgment time to weigh.
 
 from datetime import datetime
 
-from django.db.models import QuerySet
-
 from annotation import log, world
 from annotation.db.transactions import changing, locked
 from annotation.errors import ConflictError
 from annotation.log import AUTOMATIC, Actor
-from annotation.models import Assignment, Member, Project, Role, Scheme, Speech, Unit
+from annotation.models import Assignment, Exclusion, Member, Project, Scheme, Speech, Unit
 
 # About 1,500 English words a minute. A script without spaces is read more slowly by the character.
 CHARACTERS_A_SECOND = 150
@@ -73,10 +71,13 @@ def note_pace(assignment: Assignment, seconds: float) -> None:
 
 
 def paused_members(project: Project) -> list[Member]:
-    """Those who wait for an admin, in the order in which they were paused."""
-    found: QuerySet[Member] = project.members.filter(is_active=True, role=Role.ANNOTATOR)
-    paused = found.exclude(paused_at=None).order_by("paused_at", "pk")
-    return [member for member in paused if member.is_paused]
+    """Those on whom no admin has decided, in the order in which they were paused."""
+    paused = project.members.filter(is_active=True).exclude(paused_at=None)
+    return [
+        member
+        for member in paused.order_by("paused_at", "pk")
+        if member.is_paused and Exclusion.ADMIN not in member.set_aside.values()
+    ]
 
 
 def resume(*, member: Member, actor: Actor) -> None:

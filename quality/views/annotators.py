@@ -162,6 +162,8 @@ def set_level(request: HttpRequest, access: Access, pseudonym: str, audience: st
     overrule(
         member=member, audience=audience, actor=access.account, **cleaned(LevelForm(request.POST))
     )
+    if member.is_paused and audience in member.vouched_for:
+        return f"Saved, but {member} is still paused. End the pause to let them work."
     return f"Saved for {member}. Labels follow in a moment."
 
 

@@ -9,6 +9,7 @@ from annotation.texts import GUIDELINES
 from labeljury.projects.lifecycle import change_settings
 from labeljury.refresh.running import refresh
 from quality.channel import appeals
+from quality.scoring.verdicts import overrule
 from tests.access.specimens import TONE
 from tests.support.api import Api
 from tests.support.campaign import TOPIC, rightly
@@ -160,6 +161,13 @@ def test_admin_is_told_when_ending_the_pause_is_not_enough(paused, client):
     assert "their work is also set aside" in words(press(client, url, "End the pause"))
     with pytest.raises(ConflictError, match="not paused"):
         pace.resume(member=paused.member("ana"), actor=COMMAND_LINE)
+
+
+def test_ruling_them_unreliable_settles_the_matter(paused):
+    refresh(paused.project)
+    assert [member.name for member in pace.paused_members(paused.project)] == ["ana"]
+    overrule(member=paused.member("ana"), audience="crowd", level="unreliable")
+    assert pace.paused_members(paused.project) == []
 
 
 def test_pause_ends_through_the_api(paused):

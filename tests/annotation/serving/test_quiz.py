@@ -171,9 +171,9 @@ def test_accounts_that_share_an_address_or_a_payee_get_other_questions_until_non
         return quiz_of(zoo, name, "203.0.113.9" if shared == "address" else None)
 
     assert len(retake("a") | retake("b") | retake("c")) == 6
-    assert "too few questions" not in client.get("/projects/zoo/").text
+    assert "pool is too small" not in client.get("/projects/zoo/").text
     assert len(retake("d")) == 2
-    assert "too few questions: 1 account was given" in client.get("/projects/zoo/").text
+    assert "1 account was given a test question that another" in client.get("/projects/zoo/").text
 
 
 @pytest.mark.parametrize(

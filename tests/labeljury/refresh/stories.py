@@ -13,12 +13,13 @@ from annotation.models import KnownAnswer, Pair
 from annotation.people.members import change_member
 from annotation.planning.batches import change_batch
 from annotation.planning.known_answers import correct_test, retire_test
-from annotation.serving import judging, leasing
+from annotation.serving import judging, leasing, pace
 from annotation.texts import GUIDELINES
 from labeljury.projects.erasure import erase_member
 from labeljury.projects.lifecycle import change_settings
 from quality.channel import membership
 from quality.models import Score
+from quality.pay.payees import set_paypal
 from quality.scoring.verdicts import overrule
 from tests.support.campaign import TOPIC, rightly, wrongly
 from tests.support.csv_files import write_csv
@@ -159,6 +160,14 @@ class Story:
         self.zoo.member(f"new{self.project.members.count()}")
         change_member(member=self.someone(), is_active=self.pick([True, False]), actor=COMMAND_LINE)
 
+    def share_a_payee(self):
+        for _ in range(2):
+            set_paypal(member=self.someone(), address="one@example.org")
+
+    def end_a_pause(self):
+        paused = self.project.members.exclude(paused_at=None)
+        pace.resume(member=self.any_of(paused), actor=COMMAND_LINE)
+
     def erase(self):
         if (member := self.someone()) != self.expert:
             erase_member(member=member)
@@ -193,6 +202,7 @@ class Story:
             *(self.open_a_batch, self.change_a_batch, self.move_in_the_channel, self.skip),
             *(self.change_the_members, self.erase, self.load_more, self.load_a_model),
             *(self.edit_the_guidelines, self.finish_late, *[self.work] * 3),
+            *(self.share_a_payee, self.end_a_pause),
             *[self.change_a_setting] * 6,
         ]
         return self.chance.sample(actions, len(actions))
