@@ -1,13 +1,13 @@
 """Compares what a simulated campaign produced with its truth."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
 from annotation.labels import NO_MENTION
-from annotation.models import Assignment, KnownAnswer, Project
-from labeljury.simulation.crowd import Annotator, Kind
+from annotation.models import Assignment, KnownAnswer, Member, Project
+from labeljury.simulation.annotator import Annotator, Kind
 from labeljury.simulation.truth import Claim, Truth
 
 
@@ -16,7 +16,7 @@ class Fate:
     """Of all the annotators of one kind."""
 
     annotators: int
-    stopped: int  # Set aside in some audience, or suspended.
+    stopped: int  # Paused, suspended or set aside in some audience, on every account.
     in_channel: int
     units: int
 
@@ -56,13 +56,20 @@ def outcome_of(project: Project, crowd: Sequence[Annotator], truth: Truth) -> Ou
 def _fates(project: Project, crowd: Sequence[Annotator]) -> dict[Kind, Fate]:
     members = {member.name: member for member in project.members.all()}
     units = Counter(project.judgments.values_list("member__name", flat=True))
+    people = defaultdict(list)
+    for one in crowd:
+        people[one.kind].append([members[name] for name in one.accounts if name in members])
     return {
         kind: Fate(
             annotators=len(of_kind),
-            stopped=sum(bool(member.set_aside) or member.is_suspended for member in of_kind),
-            in_channel=sum(member.in_channel for member in of_kind),
-            units=sum(units[member.name] for member in of_kind),
+            stopped=sum(all(map(is_stopped, accounts)) for accounts in of_kind),
+            in_channel=sum(any(one.in_channel for one in accounts) for accounts in of_kind),
+            units=sum(units[one.name] for accounts in of_kind for one in accounts),
         )
         for kind in Kind
-        if (of_kind := [members[one.name] for one in crowd if one.kind == kind])
+        if (of_kind := people[kind])
     }
+
+
+def is_stopped(member: Member) -> bool:
+    return bool(member.set_aside) or member.is_suspended or member.is_paused

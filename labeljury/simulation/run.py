@@ -2,29 +2,39 @@
 
 import heapq
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, timedelta
+from itertools import count
 
 from django.db.models import F, Max, Sum
-from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from annotation import world
-from annotation.labels import MENTIONED, NO_MENTION
-from annotation.models import Assignment, Batch, Member, Project, Unit
-from annotation.serving import judging, leasing
-from annotation.serving.served_unit import served_unit_of
-from labeljury.simulation.crowd import READING_SECONDS, Annotator, Setting
+from annotation.models import Batch, Project, Unit
+from annotation.serving import unproven
+from annotation.serving.leasing import Hold
+from labeljury.simulation.annotator import Annotator, Kind
 from labeljury.simulation.enlisting import enlist
-from labeljury.simulation.truth import Claim, Truth
+from labeljury.simulation.truth import Truth
+from labeljury.simulation.worker import Worker
 
 ARRIVALS_WITHIN = timedelta(minutes=20)
+USUAL_UNIT = timedelta(seconds=260)
+ASK_AGAIN_AFTER = timedelta(seconds=30)
+# Once nobody has worked for this long, no wait for checks is going to end.
+GIVE_UP_AFTER = unproven.PATIENCE + 2 * ASK_AGAIN_AFTER
+# A real server is seconds behind, which would take a refresh for each unit. Here one comes soon
+# after anyone finishes a second unit that no refresh has seen, and otherwise after a few minutes.
+SHORT_LAG, LONG_LAG = timedelta(seconds=10), timedelta(minutes=5)
+
+# Someone's doings. It yields how long they take, or None to sleep until after the next refresh.
+Story = Iterator[timedelta | None]
 
 
 class Simulation:
-    """The crowd works until nobody is given a unit, with a refresh after each stretch of work.
+    """The crowd works until nobody is given a unit. Everything happens in the order of its time.
 
-    One unit is taken and submitted at a time, in the order in which they were begun.
+    `lag` replaces both of the usual delays of a refresh.
     """
 
     def __init__(
@@ -35,75 +45,107 @@ class Simulation:
         truth: Truth,
         refresh: Callable[[Project], None] = lambda project: None,
         start: datetime | None = None,
+        lag: timedelta | None = None,
     ) -> None:
         self.judgments = 0
-        self._project, self._crowd, self._truth, self._refresh = project, crowd, truth, refresh
-        self._members = enlist(project=project, crowd=crowd)
+        self._project, self._refresh, self._lag = project, refresh, lag
         self._seed = truth.seed + project.judgments.count()
         self._chance = random.Random(self._seed)
         last = project.judgments.aggregate(at=Max("submitted_at"))["at"]
-        self._now = max(filter(None, [last, start or _start_to_end_now(project, len(crowd))]))
-        # A heap of when each annotator is next free, with their place in the crowd.
-        self._free_at = sorted(
-            (self._now + ARRIVALS_WITHIN * self._chance.random(), place)
-            for place in range(len(crowd))
-        )
+        self.now = max(filter(None, [last, start or _start_to_end_now(project, len(crowd))]))
+        members = enlist(project=project, accounts={one.name: one.kind for one in crowd})
+        self.workers = [
+            Worker(
+                one, project=project, member=members[one.name].pk, truth=truth, chance=self._chance
+            )
+            for one in crowd
+        ]
+        self._agenda: list[tuple[datetime, int, Story]] = []  # A heap.
+        self._order = count()  # Settles ties in it.
+        self._asleep: list[Story] = []
+        self._refresh_at: datetime | None = None
+        self._unseen: set[Worker] = set()  # Those with work that no refresh has seen.
+        self._in_hand = 0
+        self._last_worked_at = self.now
 
     def run(
-        self, *, most: int | None = None, on_judgment: Callable[[], object] = lambda: None
+        self,
+        *,
+        most: int | None = None,
+        until: Callable[[], bool] = lambda: False,
+        on_judgment: Callable[[], object] = lambda: None,
     ) -> None:
-        """`most` limits the judgments of this run."""
-        with world.simulated(clock=lambda: self._now, seed=self._seed):
-            while True:
-                stretch = len(self._crowd) if most is None else most - self.judgments
-                if not self._work(min(stretch, len(self._crowd)), on_judgment):
-                    return
-                self._refresh(self._project)
+        """Nobody begins a unit beyond the `most` judgments of this run, or once `until` holds."""
 
-    def _work(self, judgments: int, on_judgment: Callable[[], object]) -> bool:
-        before, turned_away = self.judgments, []
-        while self._free_at and self.judgments < before + judgments:
-            self._now, place = heapq.heappop(self._free_at)
-            if self._judge(self._crowd[place]):
-                heapq.heappush(self._free_at, (self._now, place))
-                self.judgments += 1
-                on_judgment()
+        def is_enough() -> bool:
+            return until() or (most is not None and self.judgments + self._in_hand >= most)
+
+        self._asleep = []
+        for worker in self.workers:
+            delay = worker.annotator.arrives_after
+            if delay is None:
+                delay = ARRIVALS_WITHIN * self._chance.random()
+            self._plan(self._story_of(worker, is_enough, on_judgment), delay)
+        with world.simulated(clock=lambda: self.now, seed=self._seed):
+            while self._agenda or self._refresh_at:
+                if self._refresh_at and not (
+                    self._agenda and self._agenda[0][0] < self._refresh_at
+                ):
+                    self.now = self._refresh_at
+                    self._refresh_and_wake()
+                else:
+                    self.now, _, story = heapq.heappop(self._agenda)
+                    self._plan(story, next(story))
+
+    def _plan(self, story: Story, delay: timedelta | None) -> None:
+        if delay is None:
+            self._asleep.append(story)
+        else:
+            heapq.heappush(self._agenda, (self.now + delay, next(self._order), story))
+
+    def _refresh_and_wake(self) -> None:
+        """It may reopen units or promote people, so those who were turned away ask again."""
+        self._refresh_at, self._unseen = None, set()
+        self._refresh(self._project)
+        while self._asleep:
+            self._plan(self._asleep.pop(), ASK_AGAIN_AFTER * self._chance.random())
+
+    def _story_of(
+        self, worker: Worker, is_enough: Callable[[], bool], on_judgment: Callable[[], object]
+    ) -> Story:
+        while True:
+            if is_enough():
+                yield None
+                continue
+            offer = worker.ask()
+            if offer.assignment:
+                submitted = worker.submitted
+                self._in_hand += 1
+                for seconds in worker.work_on(offer.assignment):
+                    yield timedelta(seconds=seconds)
+                self._in_hand -= 1
+                self._note_work(worker)
+                if worker.submitted > submitted:
+                    self.judgments += 1
+                    on_judgment()
+            elif offer.hold == Hold.BEING_CHECKED and self._may_go_on():
+                delay = ASK_AGAIN_AFTER
+                if worker.annotator.kind == Kind.HONEST:
+                    # They look less often as the wait drags on. Cheats keep asking.
+                    delay = max(delay, worker.waited / 2)
+                worker.waited += delay
+                yield delay
             else:
-                turned_away.append(place)
-        # The refresh may reopen units or promote them, so they ask again after it.
-        for place in turned_away:
-            heapq.heappush(self._free_at, (self._now + timedelta(seconds=1), place))
-        return self.judgments > before
+                yield None
 
-    def _judge(self, annotator: Annotator) -> bool:
-        member = Member.objects.select_related("project").get(pk=self._members[annotator.name])
-        assignment = leasing.next_unit(member=member, address=annotator.address).assignment
-        if assignment is None:
-            return False
-        unit = assignment.unit
-        setting = Setting(
-            is_test_question=unit.kind == Unit.Kind.TEST,
-            is_in_channel=member.in_channel,
-            has_read_speech=member.judgments.filter(unit__speech=unit.speech_id).exists(),
-        )
-        answers = self._answers(annotator, assignment, setting)
-        self._now += timedelta(seconds=annotator.seconds(setting, self._chance))
-        judging.submit(assignment=assignment, answers=answers, address=annotator.address)
-        return True
+    def _note_work(self, worker: Worker) -> None:
+        due = self.now + (self._lag or (SHORT_LAG if worker in self._unseen else LONG_LAG))
+        self._refresh_at = min(due, self._refresh_at or due)
+        self._unseen.add(worker)
+        self._last_worked_at = self.now
 
-    def _answers(
-        self, annotator: Annotator, assignment: Assignment, setting: Setting
-    ) -> dict[str, str]:
-        served = served_unit_of(assignment)
-        questions = assignment.unit.questions.order_by("position").values_list(
-            "unit__speech__key", Coalesce("pair__claim_key", "test__claim_key"), "test__answer"
-        )
-        answers = {}
-        for line, question in zip(served.in_stored_order, questions, strict=True):
-            claim = Claim(*question)
-            label = annotator.answer(claim, self._truth.signal(claim), setting, self._chance)
-            answers[line.key] = label if label in (*served.labels, NO_MENTION) else MENTIONED
-        return answers
+    def _may_go_on(self) -> bool:
+        return self._in_hand > 0 or self.now < self._last_worked_at + GIVE_UP_AFTER
 
 
 def judgments_wanted(project: Project) -> int:
@@ -116,5 +158,5 @@ def judgments_wanted(project: Project) -> int:
 
 def _start_to_end_now(project: Project, annotators: int) -> datetime:
     # Roughly: part of the crowd will be shut out, and their work done again.
-    seconds = 1.5 * judgments_wanted(project) * READING_SECONDS / annotators
-    return timezone.now() - ARRIVALS_WITHIN - timedelta(seconds=seconds)
+    working = 1.5 * judgments_wanted(project) / annotators * USUAL_UNIT
+    return timezone.now() - ARRIVALS_WITHIN - working

@@ -16,6 +16,7 @@ class Claim:
     speech_id: str
     claim_id: str
     known: str | None = None  # Its answer, where the project has one.
+    is_opposing: bool = False  # It is a test only because it argues the other side.
 
 
 @dataclass(frozen=True)

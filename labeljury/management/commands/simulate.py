@@ -15,7 +15,8 @@ from annotation.wording import plural
 from labeljury.management.base import ProductCommand
 from labeljury.projects.lifecycle import find_project
 from labeljury.runtime.waiting import await_refresh, refresh_now
-from labeljury.simulation.crowd import draw_crowd
+from labeljury.simulation.annotator import Kind
+from labeljury.simulation.crowd import USUAL_CHEATS, draw_crowd
 from labeljury.simulation.outcome import Outcome, outcome_of
 from labeljury.simulation.placeholders import add_placeholders
 from labeljury.simulation.run import Simulation, judgments_wanted
@@ -30,6 +31,7 @@ RANGES = {
     "most": (1, 10**9),
 }
 MOST_EXPERTS = 20
+CHEATS = [kind.value for kind in Kind if kind not in (Kind.HONEST, Kind.EXPERT)]
 
 
 class Command(ProductCommand):
@@ -40,6 +42,14 @@ class Command(ProductCommand):
         add("slug", metavar="SLUG")
         add("--annotators", type=int, default=30, metavar="N", help="default: 30")
         add("--bad", type=float, default=0.3, metavar="SHARE", help="who cheat; default: 0.3")
+        add(
+            "--cheats",
+            nargs="+",
+            choices=CHEATS,
+            default=USUAL_CHEATS,
+            metavar="KIND",
+            help=f"the kinds of cheat, taken in turn: {', '.join(CHEATS)}",
+        )
         add("--seed", type=int, default=1, metavar="N", help="decides the crowd and the truth")
         add("--most", type=int, metavar="N", help="stop after this many judgments")
         add(
@@ -49,6 +59,12 @@ class Command(ProductCommand):
             help="first fill an empty project with this many stand-ins, and open a batch",
         )
         add("--claims", type=int, default=36, metavar="N", help="of a stand-in; default: 36")
+        add("--fewest-claims", type=int, metavar="N", help="vary them, from N to --claims")
+        add(
+            "--opposing-tests",
+            action="store_true",
+            help="give the stand-ins no tests but the claims of the other side",
+        )
         add("--live", action="store_true", help="leave each refresh to a running server's workers")
 
     def handle(self, *, slug: str, seed: int, live: bool, **options: Any) -> None:
@@ -57,7 +73,11 @@ class Command(ProductCommand):
         if options["speeches"]:
             with transaction.atomic(), world.simulated(clock=timezone.now, seed=seed):
                 add_placeholders(
-                    project=project, speeches=options["speeches"], claims=options["claims"]
+                    project=project,
+                    speeches=options["speeches"],
+                    claims=options["claims"],
+                    fewest_claims=options["fewest_claims"],
+                    opposing_tests=options["opposing_tests"],
                 )
                 open_batch(project=project, request=BatchRequest(name="simulated"))
         if not (wanted := judgments_wanted(project)):
@@ -69,6 +89,7 @@ class Command(ProductCommand):
             size=options["annotators"],
             bad_share=options["bad"],
             experts=_experts_needed(project),
+            cheats=[Kind(name) for name in options["cheats"]],
             seed=seed,
         )
         truth = Truth(seed)
@@ -104,6 +125,9 @@ def _check_ranges(options: dict[str, Any]) -> None:
     for name, (least, most) in RANGES.items():
         if options[name] is not None and not least <= options[name] <= most:
             raise InputError(f"--{name} takes a number from {least:,} to {most:,}.")
+    fewest, claims = options["fewest_claims"], options["claims"]
+    if fewest is not None and not 1 <= fewest <= claims:
+        raise InputError(f"--fewest-claims takes a number from 1 to {claims:,}, which is --claims.")
 
 
 def _experts_needed(project: Project) -> int:

@@ -28,6 +28,20 @@ def test_same_seed_gives_the_same_campaign_and_another_seed_a_different_one():
     assert "14 judgments in this run; 7.00 spent in all. 16 labels" in first[0]
 
 
+def test_chosen_cheats_work_on_varied_stand_ins_with_opposing_tests():
+    project = create_project(slug="zoo")
+    printed = simulate(
+        "zoo --speeches 5 --claims 18 --fewest-claims 4 --opposing-tests "
+        "--annotators 1 --bad 1 --cheats script"
+    )
+    assert printed.splitlines()[1].split() == ["script", "1", "1", "0", "3"]
+    speeches = project.speeches.all()
+    assert len({speech.pairs.count() for speech in speeches}) > 1
+    assert {test.origin for one in speeches for test in one.known_answers.all()} == {
+        "opposing_stance"
+    }
+
+
 def test_second_run_carries_on_with_the_same_members(campaign):
     zoo = campaign(speeches=2, labels="binary")
     zoo.open(quota=3)
@@ -47,7 +61,12 @@ def test_project_with_real_judgments_is_refused(campaign):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [("", "no open work"), ("--bad 30", "from 0 to 1"), ("--speeches 3", "has speeches already")],
+    [
+        ("", "no open work"),
+        ("--bad 30", "from 0 to 1"),
+        ("--speeches 3", "has speeches already"),
+        ("--fewest-claims 37", "from 1 to 36"),
+    ],
 )
 def test_bad_request_is_explained(campaign, options, message):
     campaign()

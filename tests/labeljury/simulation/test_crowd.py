@@ -5,7 +5,8 @@ from statistics import mean
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
-from labeljury.simulation.crowd import Kind, Setting, draw_crowd
+from labeljury.simulation.annotator import Kind, Setting
+from labeljury.simulation.crowd import draw_crowd
 from labeljury.simulation.truth import Claim, Truth
 
 CLAIMS = [Claim("s1", f"c{number}") for number in range(1500)]
