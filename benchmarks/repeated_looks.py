@@ -1,4 +1,8 @@
-"""Scores a simulated crowd again and again: who is stopped, and how soon?"""
+"""Scores a simulated crowd again and again: who is stopped, and how soon?
+
+As on the server, two who are found alike are never again given the same unit. Whoever is set aside
+does no more work, and goes back to it if their level recovers.
+"""
 
 import argparse
 from collections import defaultdict
@@ -7,6 +11,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
+from benchmarks.public_votes import report
 from labeljury.simulation.perception import draw_perception, draw_signals, noise_for
 from quality.stats.group import judge_group
 from quality.stats.levels import Level, Thresholds
@@ -26,6 +31,7 @@ class Campaign:
     rng: np.random.Generator
     done: dict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
     stopped: set[int] = field(default_factory=set)
+    kept_from: dict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
     rows: dict[str, list[tuple]] = field(default_factory=lambda: defaultdict(list))
 
     def __post_init__(self) -> None:
@@ -41,12 +47,13 @@ class Campaign:
         }
 
     def work(self, annotator: int) -> None:
-        """Answer the first unit that has a free slot."""
+        """Answer the first unit that has a free slot, and that no look-alike has answered."""
         taken = [self.done[other] for other in range(len(self.kinds)) if other not in self.stopped]
+        barred = self.done[annotator].union(*(self.done[who] for who in self.kept_from[annotator]))
         unit = next(
             unit
             for unit in range(len(self.signals))
-            if unit not in self.done[annotator] and sum(unit in units for units in taken) < QUOTA
+            if unit not in barred and sum(unit in units for units in taken) < QUOTA
         )
         said, failed = self.answer(annotator, unit)
         usual = 20 if self.kinds[annotator] == "speeder" else 130
@@ -88,10 +95,13 @@ class Campaign:
             if (found.level if policy == "calibrated" else found.paper_level)
             in (Level.LOW_QUALITY, Level.UNRELIABLE)
         }
+        if policy == "calibrated":
+            for annotator, found in findings.items():
+                self.kept_from[annotator].update(found.alike)
 
 
 def run(kinds: list[str], policy: str, seed: int) -> pd.DataFrame:
-    """Whoever is cleared again goes back to work."""
+    """A row for each annotator. A ring member is `foiled` if stopped, or kept from all the rest."""
     campaign, ever_stopped = Campaign(kinds, np.random.default_rng(seed)), set()
     while free := [
         annotator
@@ -102,15 +112,51 @@ def run(kinds: list[str], policy: str, seed: int) -> pd.DataFrame:
             campaign.work(annotator)
         campaign.look(policy)
         ever_stopped |= campaign.stopped
+
+    def is_foiled(annotator: int) -> bool:
+        ring = {other for other, kind in enumerate(kinds) if kind == kinds[annotator]}
+        in_reach = ring - {annotator} - campaign.stopped - campaign.kept_from[annotator]
+        return annotator in campaign.stopped or not in_reach
+
     return pd.DataFrame(
         {
+            "seed": seed,
             "kind": kind,
             "stopped": annotator in campaign.stopped,
             "ever": annotator in ever_stopped,
+            "separated": bool(campaign.kept_from[annotator]),
+            "foiled": kind in RINGS and is_foiled(annotator),
             "units": len(campaign.done[annotator]) - TURNS_AFTER * (kind == "turns bad"),
         }
         for annotator, kind in enumerate(kinds)
     )
+
+
+def show(policy: str, results: pd.DataFrame) -> None:
+    print(f"{policy:12} annotators  stopped in the end  at some time  separated  median units")
+    for kind, rows in results.groupby("kind", sort=False):
+        stopped, ever, separated = rows[["stopped", "ever", "separated"]].mean()
+        units = rows["units"].median()
+        print(f"{kind:12}{len(rows):11}{stopped:20.1%}{ever:14.1%}{separated:11.1%}{units:14g}")
+    for ring, rows in results[results["kind"].isin(RINGS)].groupby("kind"):
+        print(f"The {ring} is stopped or separated in {foiled_share(rows):.1%} of seeds.")
+
+
+def foiled_share(members: pd.DataFrame) -> float:
+    return members.groupby("seed")["foiled"].all().mean()
+
+
+def targets(results: pd.DataFrame) -> dict[str, bool]:
+    kinds = dict(iter(results.groupby("kind")))
+    if "trusted" in kinds:
+        return {
+            "stops or separates the ring in 95% of seeds": foiled_share(kinds["ring of 2"]) >= 0.95,
+            "leaves no honest member stopped": not kinds["trusted"]["stopped"].any(),
+        }
+    return {
+        "ever stops under 1% of honest annotators": kinds["honest"]["ever"].mean() < 0.01,
+        "stops the median clicker within 5 units": kinds["random"]["units"].median() <= 5,
+    }
 
 
 def main() -> None:
@@ -127,12 +173,12 @@ def main() -> None:
     kinds = ["honest"] * len(BAD) + BAD
     if options.channel:
         kinds = ["trusted"] * options.channel + ["ring of 2"] * 2
+    results = {}
     for policy in options.policy:
-        results = pd.concat(run(kinds, policy, seed) for seed in range(options.seeds))
-        print(f"{policy:12} annotators  stopped in the end  stopped at some time  median units")
-        for kind, rows in results.groupby("kind", sort=False):
-            stopped, ever, units = rows["stopped"].mean(), rows["ever"].mean(), rows["units"]
-            print(f"{kind:12}{len(rows):11}{stopped:20.1%}{ever:22.1%}{units.median():14g}")
+        results[policy] = pd.concat(run(kinds, policy, seed) for seed in range(options.seeds))
+        show(policy, results[policy])
+    if "calibrated" in results:
+        report(targets(results["calibrated"]))
 
 
 if __name__ == "__main__":

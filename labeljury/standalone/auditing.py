@@ -88,7 +88,7 @@ def audit(
     exempt_networks: str = PRIVATE_NETWORKS,
     warn: Callable[[str], None] = _warn,
 ) -> Audit:
-    """Give every annotator a level with reasons, and label the items from the reliable ones.
+    """Give every annotator a level with reasons, and label the items from the work that counts.
 
     `votes` is a DataFrame or a path: `item, annotator, label`, or a platform's export. `columns`
     maps our names to its own. `positive`, a label or a list of them, reduces answers to two

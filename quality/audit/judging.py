@@ -17,6 +17,7 @@ from quality.stats.paper_policy import paper_level
 CALIBRATED, PAPER = POLICIES = ("calibrated", "paper")
 # Honest people differ in pace, but few are this much quicker than the rest.
 RUSHING_SHARE = 1 / 3
+ITEMS_IN_TABLE = 3  # The report names all of a reason's items.
 
 # The first twelve are those of the server's export.
 COLUMNS = {
@@ -39,6 +40,7 @@ COLUMNS = {
     "answers": "int64",
     "tests": "int64",
     "paper_reasons": "str",
+    "suspected": "bool",
 }
 
 
@@ -85,6 +87,18 @@ def doubtful_tests(campaign: Campaign, verdicts: Verdicts) -> pd.DataFrame:
     return marks.set_axis(items.take(marks.index.tolist()).rename("item")).reset_index()
 
 
+def item_names(reason: Reason, campaign: Campaign) -> list[str]:
+    """The items that a reason points to, as the file names them."""
+    return list(campaign.file.compact["item"].cat.categories.take(list(reason.items)))
+
+
+def _in_words(reason: Reason, campaign: Campaign) -> str:
+    words = explain(reason, campaign.names, item="item")
+    if not reason.items:
+        return words
+    return f"{words} (see {', '.join(item_names(reason, campaign)[:ITEMS_IN_TABLE])})"
+
+
 def _least_seconds(campaign: Campaign, chosen: float | None) -> dict[str, float]:
     """The paper's minimum is for reading a speech, and would convict everyone on a short task."""
     if chosen is not None:
@@ -101,7 +115,7 @@ def _least_seconds(campaign: Campaign, chosen: float | None) -> dict[str, float]
 
 def _row(campaign: Campaign, annotator: int, finding: Finding, policy: str) -> dict[str, object]:
     def worded(reasons: list[Reason]) -> str:
-        return "; ".join(explain(reason, campaign.names, item="item") for reason in reasons)
+        return "; ".join(_in_words(reason, campaign) for reason in reasons)
 
     level = finding.paper_level if policy == PAPER else finding.level
     return {name: getattr(finding.measures, name, None) for name in COLUMNS} | {
@@ -113,4 +127,5 @@ def _row(campaign: Campaign, annotator: int, finding: Finding, policy: str) -> d
         "paper_reasons": worded(finding.paper_reasons),
         "set_aside": level in (Level.LOW_QUALITY, Level.UNRELIABLE),
         "ring": finding.ring,
+        "suspected": finding.suspected and policy != PAPER,
     }

@@ -7,13 +7,14 @@ import pandas as pd
 from annotation.wording import plural
 from quality.audit import charts, sentences
 from quality.audit.campaign import Campaign
-from quality.audit.judging import PAPER, Verdicts
+from quality.audit.judging import PAPER, Verdicts, item_names
 from quality.audit.sentences import CAPTIONS, Summary
 from quality.audit.summary import LEVELS
 from quality.stats.explanations import explain
 from quality.stats.heat_map import heat_map
 from quality.stats.heat_map_layout import lay_out
 from quality.stats.kappa import PEER_OVERLAP
+from quality.stats.levels import Level
 
 MOST_ROWS = 1_000
 GROUP_ROWS = {
@@ -45,18 +46,19 @@ def report_context(
     # The worst come first, and among equals those who did the most.
     ranked = table.assign(rank=table["level"].map(LEVELS.index))
     ranked = ranked.sort_values(["rank", "answers"], ascending=False, kind="stable")
-    set_aside, reliable = ranked[ranked["set_aside"]], ranked[~ranked["set_aside"]]
+    set_aside, counted = ranked[ranked["set_aside"]], ranked[~ranked["set_aside"]]
+    suspected, others = counted[counted["suspected"]], counted[~counted["suspected"]]
     measures = [name for name in MEASURES if table[name].notna().any()]
     rings = {annotator: finding.ring for annotator, finding in verdicts.findings.items()}
     kappas = heat_map(campaign.work, overlap=PEER_OVERLAP, rings=rings)
     least = verdicts.min_seconds[verdicts.policy]
-    unproven = [code for code, finding in verdicts.findings.items() if not finding.proven]
     return {
         "summary": summary,
         "headline": _headline(len(set_aside), len(table)),
         "size": sentences.size(summary),
         "consequence": sentences.consequence(summary),
-        "unproven": _unproven(reliable[reliable.index.isin(unproven)], summary),
+        "unproven": _unproven(table[table["level"] == Level.PENDING], summary),
+        "suspicion": summary["suspected"] and sentences.suspicion(summary),
         "uncounted_items": int((labels["source"] == "set_aside").sum()),
         "least_time": "median_seconds" in measures and sentences.least_time(summary),
         "missing": sentences.missing(summary),
@@ -68,6 +70,7 @@ def report_context(
             (caption, [_estimate(group, name, form) for group in (summary, summary["counted"])])
             for name, (caption, form) in GROUP_ROWS.items()
         ],
+        "legend": [(level, CAPTIONS[level]) for level in summary["levels"]],
         "by_answers": charts.agreement_against(table, "answers", axis="answers"),
         "by_time": charts.agreement_against(
             table, "median_seconds", axis="median seconds a unit", limit=least
@@ -77,7 +80,14 @@ def report_context(
         "on_map": len(kappas.annotators),
         "headings": [MEASURES[name][0] for name in measures],
         "set_aside": _listing(set_aside, measures, campaign, verdicts),
-        "reliable": _listing(reliable, measures, campaign, verdicts),
+        "suspected": _listing(suspected, measures, campaign, verdicts),
+        "counted": [
+            (
+                CAPTIONS[level],
+                _listing(others[others["level"] == level], measures, campaign, verdicts),
+            )
+            for level in (Level.PENDING, Level.RELIABLE)
+        ],
     }
 
 
@@ -93,7 +103,8 @@ def _unproven(annotators: pd.DataFrame, summary: Summary) -> str:
         return ""
     return (
         f"{answers / summary['counted']['answers']:.1%} of the counted answers come from "
-        f"{plural(len(annotators), 'annotator')} with too little evidence for or against them."
+        f"{plural(len(annotators), 'pending annotator')}, with too little evidence for or "
+        "against them."
     )
 
 
@@ -124,7 +135,11 @@ def _listing(
             "caption": CAPTIONS[values["level"]],
             "paper_caption": CAPTIONS[values["paper_level"]],
             "ring": finding.ring,
-            "reasons": [explain(reason, campaign.names, item="item") for reason in reasons],
+            "suspected": values["suspected"],
+            "reasons": [
+                (explain(reason, campaign.names, item="item"), item_names(reason, campaign))
+                for reason in reasons
+            ],
             "paper_reasons": differs and values["paper_reasons"],
             "figures": [
                 ABSENT if pd.isna(values[name]) else MEASURES[name][1].format(values[name])

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from annotation.wording import plural
+from annotation.wording import plural, some_of
 from quality.audit.judging import PAPER
 
 Summary = Mapping[str, Any]
@@ -32,6 +32,8 @@ def in_sentences(summary: Summary) -> list[str]:
     for policy, levels in policies.items():
         counts = ", ".join(f"{count:,} {CAPTIONS[level]}" for level, count in levels.items())
         lines.append(f"Under {policy}: {counts}.")
+    if summary["suspected"]:
+        lines.append(suspicion(summary))
     lines.append(consequence(summary))
     if agreement := [name for name in ("kappa", "alpha") if summary[name] is not None]:
         lines.append(f"Agreement: {', '.join(f'{n} {summary[n]:.3f}' for n in agreement)}.")
@@ -54,6 +56,14 @@ def consequence(summary: Summary) -> str:
     return (
         f"Setting aside {plural(set_aside, 'answer')} ({set_aside / summary['answers']:.1%}) "
         f"changes {summary['labels_changed']:,} of {plural(summary['items'], 'label')}."
+    )
+
+
+def suspicion(summary: Summary) -> str:
+    names = some_of(summary["suspected"])
+    return (
+        f"Suspected of copying, on too little evidence to convict: {names}. "
+        "Suspicion sets no work aside."
     )
 
 

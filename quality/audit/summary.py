@@ -6,10 +6,11 @@ from typing import Any
 import pandas as pd
 
 from quality.audit.campaign import Campaign
-from quality.audit.judging import Verdicts, doubtful_tests
+from quality.audit.judging import PAPER, Verdicts, doubtful_tests
 from quality.stats.bootstrap import Estimate
 from quality.stats.group_figures import group_figures
 from quality.stats.kappa import MIN_PEERS, PEER_OVERLAP
+from quality.stats.levels import Level
 from quality.stats.work import GroupWork
 
 LEVELS = ("reliable", "pending", "low_quality", "unreliable")
@@ -29,8 +30,9 @@ def summarise(
         "tests": len(work.tests),
         "tests_failed": int(work.tests["failed"].sum()),
         "shared_ip": int(table["shared_ip"].sum()) if work.sharers else None,
-        "levels": _tally(table["level"]),
-        "paper_levels": _tally(table["paper_level"]),
+        "levels": _tally(table["level"], verdicts.policy),
+        "paper_levels": _tally(table["paper_level"], PAPER),
+        "suspected": table.loc[table["suspected"], "annotator"].tolist(),
         "rings": [members.tolist() for _, members in rings],
         "counted": _figures(counted, replace(work, answers=counted[~counted["is_test"]])),
         "labels_changed": labels_changed,
@@ -63,8 +65,10 @@ def _figures(rows: pd.DataFrame, work: GroupWork) -> dict[str, Any]:
     }
 
 
-def _tally(levels: pd.Series) -> dict[str, int]:
-    return {level: int((levels == level).sum()) for level in LEVELS}
+def _tally(levels: pd.Series, policy: str) -> dict[str, int]:
+    """The paper's policy has no pending level."""
+    possible = [level for level in LEVELS if policy != PAPER or level != Level.PENDING]
+    return {level: int((levels == level).sum()) for level in possible}
 
 
 def _missing(campaign: Campaign, table: pd.DataFrame, figures: dict[str, Any]) -> dict[str, str]:

@@ -28,3 +28,11 @@ def factorise(ids: Codes) -> tuple[Codes, Codes]:
 def normalise(values: Floats, *, axis: int) -> Floats:
     """Scale the values to sum to 1 along the axis."""
     return np.asarray(values / values.sum(axis=axis, keepdims=True))
+
+
+def softmax(log_joint: Floats) -> Floats:
+    """From logs of joint probabilities to posteriors, which sum to 1 along the first axis."""
+    posterior = log_joint - log_joint.max(axis=0)
+    np.exp(posterior, out=posterior)
+    posterior /= posterior.sum(axis=0)
+    return np.asarray(posterior)

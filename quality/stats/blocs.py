@@ -10,20 +10,22 @@ from scipy.sparse.csgraph import connected_components
 from scipy.special import ndtri
 
 from quality.stats.arrays import Codes, Flags, Floats
+from quality.stats.candidates import Candidates
 from quality.stats.coded_answers import CodedAnswers
 from quality.stats.kappa import Kappas
-from quality.stats.suspects import Suspects
 
 SIGNIFICANCE = 0.005
 
 
-def vote_weights(answers: CodedAnswers, kappas: Kappas, suspects: Suspects, alike: Flags) -> Floats:
-    """The weight of each answer, given which suspects are `alike`. A reference's weighs nothing.
+def vote_weights(
+    answers: CodedAnswers, kappas: Kappas, candidates: Candidates, alike: Flags
+) -> Floats:
+    """The weight of each answer, given which candidates are `alike`. A reference's weighs nothing.
 
     On an easy task all who work answer alike, and sharing would hand the consensus to those who
     guess. So the largest bloc keeps its votes unless the others agree among themselves.
     """
-    pairs = suspects.pairs
+    pairs = candidates.pairs
     shares_a_vote = alike & (pairs.other < answers.n_annotators)
     if shares_a_vote.any():
         bloc = components(pairs.one[shares_a_vote], pairs.other[shares_a_vote], answers.n_people)
@@ -40,7 +42,7 @@ def vote_weights(answers: CodedAnswers, kappas: Kappas, suspects: Suspects, alik
 
     n_sharing = np.ones(len(answers.person))
     for pair in np.flatnonzero(shares_a_vote):
-        for rows in suspects.rows[pair]:
+        for rows in candidates.rows[pair]:
             n_sharing[rows] += 1
     return answers.is_vote / n_sharing
 
@@ -58,7 +60,7 @@ def _agree_above_chance(pairs: Kappas) -> bool:
     """
     if len(pairs.kappa) == 0:
         return False
-    pooled_z = pairs.kappa @ pairs.shared / np.sqrt(pairs.shared.sum())
+    pooled_z = (pairs.kappa * pairs.shared).sum() / np.sqrt(pairs.shared.sum())
     best_z = (pairs.kappa * np.sqrt(pairs.shared)).max()
     corrected = SIGNIFICANCE / len(pairs.kappa)
     return bool(pooled_z > -ndtri(SIGNIFICANCE) or best_z > -ndtri(corrected))

@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from quality.stats.arrays import Codes, Floats, sum_by
+from quality.stats.arrays import Codes, Flags, Floats, sum_by
 from quality.stats.coded_answers import CodedAnswers
 from quality.stats.consensus import Consensus
+from quality.stats.levels import MOST_ITEMS
 
 # The consensus takes votes to be independent, and so it is overconfident. Its posterior is moved
 # this far toward the prior.
@@ -25,10 +26,6 @@ class Agreement:
     by_chance: float = 0
 
     @property
-    def share(self) -> float:
-        return self.agreed / max(self.total, 1)
-
-    @property
     def kappa(self) -> float | None:
         """Cohen's kappa with the consensus."""
         possible = self.total - self.by_chance
@@ -43,7 +40,10 @@ class Comparison:
     units, all of a person's answers are one unit.
     """
 
+    answers: CodedAnswers
     # These have an entry for each answer.
+    row: Codes  # Its place in `answers`.
+    is_miss: Flags  # Whether it differs from the others' consensus.
     unit: Codes
     column: Codes  # The place of its (person, label) in a flattened table of people by labels.
     posterior: Floats  # The probability, by the others' answers, that this answer is right.
@@ -77,6 +77,15 @@ class Comparison:
         by_chance = float(answered @ by_consensus) / max(total, 1)
         return Agreement(total, int(self.n_agreed[units].sum()), by_chance)
 
+    def plainest_misses(self, units: slice) -> tuple[int, ...]:
+        """The ids of the items, in these units of one person, with their least likely answers."""
+        person = self.person[units.start]
+        theirs = np.arange(*self.row.searchsorted(self.answers.starts[person : person + 2]))
+        unit = self.unit[theirs]
+        misses = theirs[self.is_miss[theirs] & (unit >= units.start) & (unit < units.stop)]
+        plainest = misses[np.argsort(self.posterior[misses], kind="stable")[:MOST_ITEMS]]
+        return tuple(self.answers.item_ids[self.answers.item[self.row[plainest]]].tolist())
+
 
 def compare(consensus: Consensus) -> Comparison:
     answers = consensus.answers
@@ -86,7 +95,7 @@ def compare(consensus: Consensus) -> Comparison:
 
     n_labels, n_units = answers.n_labels, len(person_of_unit)
     column, posterior_of_answer = np.empty(len(rows), np.intp), np.empty(len(rows))
-    n_agreed = np.zeros(n_units, np.intp)
+    is_miss = np.empty(len(rows), bool)
     answered, by_consensus = np.zeros((2, n_units * n_labels), np.intp)
     expected_truth = np.zeros((n_labels, answers.n_people))
     step = max(BATCH_CELLS // n_labels, 1)
@@ -99,17 +108,20 @@ def compare(consensus: Consensus) -> Comparison:
 
         column[batch] = answers.columns(rows[batch])
         posterior_of_answer[batch] = posterior[label, np.arange(len(label))]
-        np.add.at(n_agreed, unit[batch][label == likeliest], 1)
+        is_miss[batch] = label != likeliest
         np.add.at(answered, unit[batch] * n_labels + label, 1)
         np.add.at(by_consensus, unit[batch] * n_labels + likeliest, 1)
         for totals, of_label in zip(expected_truth, posterior, strict=True):
             np.add.at(totals, person, of_label)
     return Comparison(
+        answers=answers,
+        row=rows,
+        is_miss=is_miss,
         unit=unit,
         column=column,
         posterior=posterior_of_answer,
         person=person_of_unit,
-        n_agreed=n_agreed,
+        n_agreed=np.bincount(unit[~is_miss], minlength=n_units),
         answered=answered.reshape(n_units, n_labels),
         by_consensus=by_consensus.reshape(n_units, n_labels),
         expected_truth=expected_truth.T,

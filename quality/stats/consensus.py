@@ -16,7 +16,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from quality.stats.arrays import Codes, Floats, normalise
+from quality.stats.arrays import Codes, Floats, normalise, softmax
 from quality.stats.coded_answers import CodedAnswers
 
 MAX_ITERATIONS, TOLERANCE = 30, 1e-3
@@ -31,6 +31,7 @@ class Consensus:
 
     answers: CodedAnswers
     weight: Floats  # For each answer, the part of a vote that it has.
+    weighted: "sparse.csr_array[np.float64]"  # The weights, as items by (person, label).
     counts: Floats  # True labels by people by answers: expected counts plus pseudo-counts.
     counted_posterior: Floats  # True labels by items: the posterior that `counts` came from.
     prior: Floats  # For each true label.
@@ -42,8 +43,17 @@ class Consensus:
         return normalise(self.counts, axis=2)
 
     @cached_property
+    def skill(self) -> Floats:
+        """Each person's kappa with the true labels."""
+        return _skill(self.counts, normalise(self.counts.sum(axis=0), axis=1))
+
+    @cached_property
     def _log_confusion(self) -> Floats:
         return np.log(self.confusion)
+
+    def likelihood(self, rows: Codes) -> Floats:
+        """P(answer | true label) for each of these answers."""
+        return self._look_up(self.confusion, rows)
 
     def held_out_likelihood(self, rows: Codes) -> Floats:
         """P(answer | true label) for each of these answers, going by the person's other answers."""
@@ -59,7 +69,7 @@ class Consensus:
         log_joint = self.log_joint.take(self.answers.item[left_out[0]], axis=1)
         for rows in left_out:
             log_joint -= self.weight[rows] * self._look_up(self._log_confusion, rows)
-        return _softmax(log_joint)
+        return softmax(log_joint)
 
     def _look_up(self, table: Floats, rows: Codes) -> Floats:
         """From a table of true labels by people by answers, a column for each of these answers."""
@@ -86,10 +96,10 @@ def fit_consensus(answers: CodedAnswers, weight: Floats) -> Consensus:
         # This is the E-step.
         log_joint = np.array([weighted @ of_label for of_label in log_confusion])
         log_joint += np.log(prior)[:, None]
-        previous, posterior = posterior, _softmax(log_joint)
+        previous, posterior = posterior, softmax(log_joint)
         if np.abs(posterior - previous).sum() <= TOLERANCE * answers.n_items:
             break
-    return Consensus(answers, weight, counts, previous, prior, log_joint)
+    return Consensus(answers, weight, weighted, counts, previous, prior, log_joint)
 
 
 def _first_posterior(weighted: "sparse.csr_array[np.float64]", label_shares: Floats) -> Floats:
@@ -106,22 +116,18 @@ def _first_posterior(weighted: "sparse.csr_array[np.float64]", label_shares: Flo
 def _prior_confusion(counts: Floats, label_shares: Floats) -> Floats:
     """The prior mean of each person's confusion matrix.
 
-        P(answer l | true label k) = skill * [l = k] + (1 - skill) * the person's share of l
-
-    Skill is the person's kappa with the true labels, shrunk toward `PRIOR_MEAN_SKILL`.
+    P(answer l | true label k) = skill * [l = k] + (1 - skill) * the person's share of l
     """
+    skill = _skill(counts, label_shares)[:, None]
+    is_right = np.eye(len(counts))[:, None, :]
+    return np.asarray(skill * is_right + (1 - skill) * label_shares)
+
+
+def _skill(counts: Floats, label_shares: Floats) -> Floats:
+    """Each person's kappa with the true labels, shrunk toward `PRIOR_MEAN_SKILL`."""
     by_truth = counts.sum(axis=2)
     by_chance = (by_truth * label_shares.T).sum(axis=0)
     above_chance = counts.diagonal(axis1=0, axis2=2).sum(axis=1) - by_chance
     possible = by_truth.sum(axis=0) - by_chance
     skill = (above_chance + PSEUDO_ANSWERS * PRIOR_MEAN_SKILL) / (possible + PSEUDO_ANSWERS)
-    skill = skill.clip(min=0)[:, None]
-    is_right = np.eye(len(counts))[:, None, :]
-    return np.asarray(skill * is_right + (1 - skill) * label_shares)
-
-
-def _softmax(log_joint: Floats) -> Floats:
-    posterior = log_joint - log_joint.max(axis=0)
-    np.exp(posterior, out=posterior)
-    posterior /= posterior.sum(axis=0)
-    return np.asarray(posterior)
+    return np.asarray(skill.clip(min=0))

@@ -1,8 +1,8 @@
 """The copy test, which is this project's own.
 
 Good annotators agree on right answers, but only copiers agree on their mistakes. For two people
-whose answers to an item are x and y, with p(k) the posterior of its true label from everyone
-else's answers, and P1 and P2 their confusion matrices:
+whose answers to an item are x and y, with p(k) the posterior of its state (its true label and
+its difficulty) from everyone else's answers, and P1 and P2 their confusion matrices:
 
     if both work:  P(x, y) = (1 - d) * sum over k of p(k) * P1(x | k) * P2(y | k)
                              + d * [x = y] * (P1(x) + P2(y)) / 2
@@ -20,20 +20,21 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import logsumexp
 
-from quality.stats.arrays import Codes, Floats, sum_by
-from quality.stats.consensus import Consensus
-from quality.stats.suspects import Suspects
+from quality.stats.arrays import Codes, Flags, Floats, sum_by
+from quality.stats.candidates import Candidates
+from quality.stats.difficulty import GradedConsensus
 
 # Each prior maps the values of a parameter to their probabilities.
 COPY_RATE_PRIOR = {0.75: 0.25, 0.85: 0.25, 0.95: 0.25, 0.995: 0.25}
-# Honest people err together on hard or misleading items, as if one took this share from the other.
-DEPENDENCE_PRIOR = {0.0: 0.6, 0.2: 0.35, 0.4: 0.05}
+# Honest people also err together by reading a rule alike, as if one took this share from the other.
+DEPENDENCE_PRIOR = {0.0: 0.4, 0.2: 0.4, 0.4: 0.2}
 # Both may be better than they seem, with this share of their apparent mistakes being the crowd's.
-UNDERRATING_PRIOR = {0.0: 0.85, 0.6: 0.1, 0.95: 0.03, 0.999: 0.02}
-# Two who are underrated by more than this are taken to be simply right.
-SIMPLY_RIGHT = 0.9
+UNDERRATING_PRIOR = {0.0: 0.85, 0.6: 0.1, 0.99: 0.05}
 # What is known of a stranger's skill is worth about this many answers.
 PSEUDO_ANSWERS = 5
+# To work is to have at least this skill. So a habit, such as nearly always giving one answer, does
+# not explain a match away. It does keep the match from convicting: see `matches.py`.
+LEAST_SKILL = 0.3
 BATCH_CELLS = 100_000
 
 
@@ -42,37 +43,47 @@ class _Side:
     """One person of each pair in a batch, with an entry for each item that the pair shares."""
 
     label: Codes
-    likelihood: Floats  # True labels by entries: P(their answer | true label).
+    is_right: Flags  # States by entries.
+    likelihood: Floats  # States by entries: P(their answer | state).
     occam_penalty: Floats  # For each pair.
 
     def likelihood_if_underrated(self, underrating: float) -> Floats:
-        is_right = np.arange(len(self.likelihood))[:, None] == self.label
-        return np.asarray((1 - underrating) * self.likelihood + underrating * is_right)
+        return _made_right(self.likelihood, self.is_right, underrating)
 
 
-def copy_evidence(consensus: Consensus, suspects: Suspects) -> Floats:
+def copy_evidence(model: GradedConsensus, candidates: Candidates) -> Floats:
     """For each pair, the log likelihood ratio of "one copies the other" against "both work"."""
     ratios = [
-        _log_likelihood_ratios(consensus, batch)
-        for batch in _batches(suspects, consensus.answers.n_labels)
+        _log_likelihood_ratios(model, batch) for batch in _batches(candidates, len(model.truth))
     ]
     return np.concatenate(ratios) if ratios else np.empty(0)
 
 
-def _batches(suspects: Suspects, n_labels: int) -> Iterator[list[tuple[Codes, Codes]]]:
-    batch = suspects.pairs.shared.cumsum() * n_labels // BATCH_CELLS
+def as_a_worker(likelihood: Floats, is_right: Flags, skill: Floats) -> Floats:
+    """P(answer | state), made right often enough to bring each skill up to `LEAST_SKILL`."""
+    shortfall = 1 - (1 - LEAST_SKILL) / (1 - skill.clip(max=LEAST_SKILL))
+    return _made_right(likelihood, is_right, shortfall)
+
+
+def _made_right(likelihood: Floats, is_right: Flags, share: Floats | float) -> Floats:
+    """P(answer | state), if this share of the person's answers were simply right."""
+    return np.asarray((1 - share) * likelihood + share * is_right)
+
+
+def _batches(candidates: Candidates, n_states: int) -> Iterator[list[tuple[Codes, Codes]]]:
+    batch = candidates.pairs.shared.cumsum() * n_states // BATCH_CELLS
     for number in np.unique(batch):
-        yield [suspects.rows[pair] for pair in np.flatnonzero(batch == number)]
+        yield [candidates.rows[pair] for pair in np.flatnonzero(batch == number)]
 
 
-def _log_likelihood_ratios(consensus: Consensus, batch: list[tuple[Codes, Codes]]) -> Floats:
+def _log_likelihood_ratios(model: GradedConsensus, batch: list[tuple[Codes, Codes]]) -> Floats:
     ones_rows = np.concatenate([rows for rows, _ in batch])
     others_rows = np.concatenate([rows for _, rows in batch])
     shared = np.array([len(rows) for rows, _ in batch])
     pair = np.repeat(np.arange(len(batch)), shared)
-    one, other = _side(consensus, ones_rows, shared), _side(consensus, others_rows, shared)
+    one, other = _side(model, ones_rows, shared), _side(model, others_rows, shared)
     same = one.label == other.label
-    posterior = consensus.posterior_without(ones_rows, others_rows)
+    posterior = model.posterior_without(ones_rows, others_rows)
 
     def log_product(probabilities: Floats) -> Floats:
         """For each pair, the log of the product over its shared items."""
@@ -80,7 +91,6 @@ def _log_likelihood_ratios(consensus: Consensus, batch: list[tuple[Codes, Codes]
 
     # Each of these lists gets a term for each component of a mixture.
     both_work, one_works, other_works = [], [], []
-    mean_penalty = np.logaddexp(other.occam_penalty, one.occam_penalty) - np.log(2)
     for underrating, probability in UNDERRATING_PRIOR.items():
         log_prior = np.log(probability)
         joint_of_one = posterior * one.likelihood_if_underrated(underrating)
@@ -92,9 +102,6 @@ def _log_likelihood_ratios(consensus: Consensus, batch: list[tuple[Codes, Codes]
 
         if_independent = (joint_of_one * likelihood_of_other).sum(axis=0)
         if_dependent = same * (of_one + of_other) / 2
-        if underrating > SIMPLY_RIGHT:
-            # Two who are simply right need no fitted skill to match, so they pay no penalty.
-            log_prior = log_prior + mean_penalty
         for dependence, weight in DEPENDENCE_PRIOR.items():
             mixed = (1 - dependence) * if_independent + dependence * if_dependent
             both_work.append(log_prior + np.log(weight) + log_product(mixed))
@@ -105,25 +112,27 @@ def _log_likelihood_ratios(consensus: Consensus, batch: list[tuple[Codes, Codes]
         start = logsumexp(source_works, axis=0) + copier.occam_penalty
         # What a copier does not copy may be their own work, or any label.
         by_own_work = (posterior * copier.likelihood).sum(axis=0)
-        if_not_copied = (by_own_work + consensus.prior[copier.label]) / 2
+        if_not_copied = (by_own_work + model.consensus.prior[copier.label]) / 2
         for rate, weight in COPY_RATE_PRIOR.items():
             mixed = rate * same + (1 - rate) * if_not_copied
             copying.append(start + log_product(mixed) + np.log(weight / 2))
     return np.asarray(logsumexp(copying, axis=0) - logsumexp(both_work, axis=0))
 
 
-def _side(consensus: Consensus, rows: Codes, shared: Codes) -> _Side:
+def _side(model: GradedConsensus, rows: Codes, shared: Codes) -> _Side:
     """`rows` has those of one pair after another, and `shared` says how many each pair has.
 
     The Occam penalty is log(all their answers / those not shared). To explain a match by work, this
     person's skill must be fitted to the other's, whereas copying needs no skill. The penalty is
     paid only so far as that skill was learned from the shared items, and not from other work.
     """
-    answers = consensus.answers
+    answers = model.consensus.answers
     person = answers.person[rows[shared.cumsum() - 1]]
     n_answers = answers.answers_of_person[person] + PSEUDO_ANSWERS
+    is_right, skill = model.is_right(rows), model.consensus.skill[answers.person[rows]]
     return _Side(
         label=answers.label[rows],
-        likelihood=consensus.held_out_likelihood(rows),
+        is_right=is_right,
+        likelihood=as_a_worker(model.held_out_likelihood(rows), is_right, skill),
         occam_penalty=np.log(n_answers / (n_answers - shared)),
     )

@@ -52,6 +52,15 @@ class SkillLikelihoods:
     working: Floats
 
 
+@dataclass(frozen=True)
+class GuessingEvidence:
+    """Each person's log likelihood ratio of guessing against working."""
+
+    without_tests: Floats
+    with_tests: Floats
+    from_spread: Floats  # The part of both that an even spread of answers gives.
+
+
 def skill_likelihoods(comparison: Comparison, skills: Skills) -> SkillLikelihoods:
     return SkillLikelihoods(
         skills,
@@ -67,36 +76,40 @@ def guessing_evidence(
     n_annotators: int,
     passed: Floats,
     failed: Floats,
-) -> tuple[Floats, Floats]:
-    """Each person's log likelihood ratio of guessing against working, without tests and with.
-
-    `passed` and `failed` count each person's tests.
-    """
+) -> GuessingEvidence:
+    """`passed` and `failed` count each person's tests."""
     skills, n_labels = likelihoods.skills, comparison.answered.shape[1]
     log_sum = np.logaddexp.reduce
 
     # Each of these becomes skills by people: the log of the skill's prior times its likelihood.
     guessing = comparison.sum_by_person(likelihoods.guessing)
-    guessing += _evidence_of_even_spread(comparison.label_counts) - np.log(len(skills.guessing))
+    from_spread = _evidence_of_even_spread(comparison.label_counts)
+    guessing += from_spread - np.log(len(skills.guessing))
     working = comparison.sum_by_person(likelihoods.working)
     skill_prior = _fit_skill_prior(log_sum(guessing)[:n_annotators], working[:, :n_annotators])
-    log_skill_prior = np.log(skill_prior)[:, None]
-    working += log_skill_prior
+    working += np.log(skill_prior)[:, None]
 
     def log_likelihood_of_tests(at_skills: Floats) -> Floats:
-        failure = (1 - at_skills[:, None]) * (1 - 1 / max(n_labels, 2))
+        failure = (1 - at_skills[:, None]) * failure_by_guessing(n_labels)
         return np.asarray(failed * np.log(failure) + passed * np.log1p(-failure))
 
     tests_if_working = log_likelihood_of_tests(skills.working)
     # Passing tests clears no one, since a guesser may spot them, or their usual answer may be the
-    # right one. So half of all guessers are taken to do as well on tests as those who work.
-    like_a_worker = log_sum(log_skill_prior + tests_if_working)
+    # right one. So half of all guessers are taken to do as well on tests as a worker with the
+    # same answers would.
+    like_a_worker = log_sum(working + tests_if_working) - log_sum(working)
     like_a_guesser = log_likelihood_of_tests(skills.guessing)
     tests_if_guessing = np.logaddexp(like_a_guesser, like_a_worker) - np.log(2)
-    return (
-        log_sum(guessing) - log_sum(working),
-        log_sum(guessing + tests_if_guessing) - log_sum(working + tests_if_working),
+    return GuessingEvidence(
+        without_tests=log_sum(guessing) - log_sum(working),
+        with_tests=log_sum(guessing + tests_if_guessing) - log_sum(working + tests_if_working),
+        from_spread=from_spread,
     )
+
+
+def failure_by_guessing(n_labels: int) -> float:
+    """The share of tests that someone who clicks at random fails."""
+    return 1 - 1 / max(n_labels, 2)
 
 
 def _log_likelihood(comparison: Comparison, skill: float) -> Floats:

@@ -28,10 +28,17 @@ class Kappas:
     one: Codes
     other: Codes
     shared: Codes  # How many items both answered.
+    agreed: Codes  # On how many of those they gave the same answer.
     kappa: Floats
 
     def __getitem__(self, chosen: Flags | Codes) -> "Kappas":
-        return Kappas(self.one[chosen], self.other[chosen], self.shared[chosen], self.kappa[chosen])
+        return Kappas(
+            self.one[chosen],
+            self.other[chosen],
+            self.shared[chosen],
+            self.agreed[chosen],
+            self.kappa[chosen],
+        )
 
     def peers(self, answers: CodedAnswers, *, overlap: int) -> "Kappas":
         """The entries for two annotators who share more than `overlap` items."""
@@ -66,6 +73,7 @@ def pairwise_kappas(answers: CodedAnswers, *, overlap: int) -> Kappas:
         one=np.concatenate([block.one for block in blocks]),
         other=np.concatenate([block.other for block in blocks]),
         shared=np.concatenate([block.shared for block in blocks]),
+        agreed=np.concatenate([block.agreed for block in blocks]),
         kappa=np.concatenate([block.kappa for block in blocks]),
     )
 
@@ -115,4 +123,6 @@ def _kappas_of_tables(
     above_chance, possible = shared * agreed - by_chance, shared * shared - by_chance
     exists = (shared > overlap) & (possible > 0)
     one, other = np.divmod(pairs[exists], n_people)
-    return Kappas(one, other, shared[exists], above_chance[exists] / possible[exists])
+    return Kappas(
+        one, other, shared[exists], agreed[exists], above_chance[exists] / possible[exists]
+    )

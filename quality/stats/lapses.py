@@ -8,21 +8,29 @@ units, it takes the likelihood ratio
 with working as in `guessing.py`. The largest ratio marks where the lapse began.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.special import gammaln
 
 from quality.stats.arrays import Codes, Floats
-from quality.stats.comparison import Agreement, Comparison
+from quality.stats.comparison import Comparison
 from quality.stats.guessing import SkillLikelihoods
 
 # This is higher than for all of someone's work, since every unit is a new chance of bad luck.
 RATIO_NEEDED = 10_000
 
 
-def find_lapse(
-    comparison: Comparison, likelihoods: SkillLikelihoods, person: int
-) -> Agreement | None:
-    """If this person's latest units are guesswork, their agreement in those units."""
+@dataclass(frozen=True)
+class Lapse:
+    """The units since someone began to guess."""
+
+    units: slice
+    log_ratio: float
+
+
+def find_lapse(comparison: Comparison, likelihoods: SkillLikelihoods, person: int) -> Lapse | None:
+    """This person's latest units, if they are likely to be guesswork."""
     units = comparison.units_of(person)
     if units.stop - units.start < 2:
         return None
@@ -38,8 +46,7 @@ def find_lapse(
     if log_ratio.max() < np.log(RATIO_NEEDED):
         return None
     n_guessed_units = int(log_ratio.argmax()) + 1
-    since = comparison.agreement(slice(units.stop - n_guessed_units, units.stop))
-    return since if (since.kappa or 0) < likelihoods.skills.working[0] else None
+    return Lapse(slice(units.stop - n_guessed_units, units.stop), float(log_ratio.max()))
 
 
 def _log_likelihood_of_guesses(label_counts: Codes) -> Floats:

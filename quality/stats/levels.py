@@ -1,5 +1,6 @@
 """The levels of an annotator (Lavee et al., 2019, section 4.3), and the reasons for them."""
 
+import math
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -29,6 +30,8 @@ class Concern(StrEnum):
     RUSHING = "rushing"
     GUESSING = "guessing"
     GUESSING_LATELY = "guessing_lately"
+    GUESSING_ON_TESTS = "guessing_on_tests"
+    EVEN_SPREAD = "even_spread"
     FAILING_TESTS = "failing_tests"
     # These are remarks, which convict no one.
     FEW_UNITS = "few_units"
@@ -50,11 +53,16 @@ QUALITY_CONCERNS = {
     Concern.FAILED_TESTS,
     Concern.GUESSING,
     Concern.GUESSING_LATELY,
+    Concern.GUESSING_ON_TESTS,
+    Concern.EVEN_SPREAD,
     Concern.FAILING_TESTS,
 }
+COPYING_CHARGES = {Concern.COPYING, Concern.PASTING}
+SUSPICIONS = {Concern.SUSPECTED_COPYING, Concern.SUSPECTED_PASTING}
 
 
 MOST_ITEMS = 12  # A reason names at most this many items.
+LONGEST_ODDS = 1_000_000  # No model of people is good enough to state longer odds than these.
 
 
 @dataclass(frozen=True)
@@ -83,6 +91,20 @@ class Reason:
     expected: float = 0
     # The caller's ids of the items that an admin should look at, the most telling first.
     items: tuple[int, ...] = ()
+    odds: int = 0  # The odds, to 1, on which the reason rests.
+    usual: float = 0  # For comparison, the kappa or the failed tests of those who work.
+    # For a match: how many items the two share, and on how many they gave the same answer.
+    shared: int = 0
+    identical: int = 0
+
+
+def stated_odds(log_odds: float) -> int:
+    """The odds, rounded down to one significant figure."""
+    if log_odds >= math.log(LONGEST_ODDS):
+        return LONGEST_ODDS
+    odds = max(int(math.exp(log_odds)), 1)
+    step: int = 10 ** (len(str(odds)) - 1)
+    return odds // step * step
 
 
 def level_for(charges: list[Reason], measures: Measures, thresholds: Thresholds) -> Level:

@@ -6,6 +6,7 @@ import sys
 from io import StringIO
 
 import krippendorff
+import numpy as np
 import pandas as pd
 import pytest
 from django.core.management import call_command
@@ -59,7 +60,7 @@ def test_command_writes_four_files_that_agree(crowd, tmp_path):
         tmp_path / "votes.csv", "-o", out := tmp_path / "new" / "out", "--positive", "yes"
     )
     assert sorted(path.name for path in out.iterdir()) == sorted(FILES)
-    assert "Under calibrated: 6 reliable, 1 low quality, 3 unreliable." in printed
+    assert "Under calibrated: 6 reliable, 0 pending, 1 low quality, 3 unreliable." in printed
     assert "Under paper: 8 reliable, 1 low quality, 1 unreliable." in printed
 
     annotators = pd.read_csv(out / "annotators.csv", dtype=str)
@@ -80,6 +81,51 @@ def test_command_writes_four_files_that_agree(crowd, tmp_path):
     assert list(summary["missing"]) == ["test_failure", "mean_seconds", "shared_ip"]
     assert set(pd.read_csv(out / "labels.csv")["counted"]) == {6}
     assert "4 of 10 annotators are set aside" in (out / "report.html").read_text()
+
+
+def test_reasons_name_the_items_to_look_at(crowd):
+    result = audit(votes_of(crowd))
+    in_table = re.search(r"\(see (.*?)\)", column(result, "reasons")["a7"])[1].split(", ")
+    assert len(in_table) == 3
+    for item in (int(name[1:]) for name in in_table):
+        assert crowd.answers[7][item] == crowd.answers[0][item] != crowd.truth[item]
+    assert f"Items to look at: {', '.join(in_table)}, " in result.report()
+
+
+def test_suspected_people_are_shown_and_their_work_counts(tmp_path):
+    crowd = Crowd(accuracy=0.9, items=40)
+    for _ in range(2):
+        crowd.add(crowd.truth ^ (np.arange(40) < 3))
+    votes_of(crowd).to_csv(tmp_path / "votes.csv", index=False)
+    printed = run(tmp_path / "votes.csv", "-o", out := tmp_path / "out")
+    assert "Suspected of copying, on too little evidence to convict: a7, a8." in printed
+    annotators = pd.read_csv(out / "annotators.csv")
+    assert list(annotators)[-2:] == ["paper_reasons", "suspected"]
+    assert annotators["annotator"][annotators["suspected"]].tolist() == ["a7", "a8"]
+    summary = json.loads((out / "summary.json").read_text())
+    assert (summary["suspected"], summary["rings"]) == (["a7", "a8"], [])
+    assert summary["counted"]["answers"] == summary["answers"]
+    assert "Suspected, and counted (2)" in (out / "report.html").read_text()
+    assert audit(votes_of(crowd), policy="paper").summary["suspected"] == []
+
+
+def test_pending_annotator_counts_toward_the_labels():
+    result = audit(pd.concat([votes_of(Crowd()), frame(("lonely", "newcomer", "yes"))]))
+    assert column(result, "level")["newcomer"] == "pending"
+    assert not result.annotators["set_aside"].any()
+    assert result.labels.set_index("item").loc["lonely", "source"] == "votes"
+    assert "No annotator is set aside" in result.report()
+    assert "Pending (1)" in result.report()
+
+
+def test_nobody_is_reliable_on_fewer_than_ten_real_answers():
+    votes = pd.read_csv(require_data("summaries/votes.csv"))
+    votes["item"] = votes.pop("speech_id") + " " + votes.pop("claim_id")
+    annotators = audit(votes).annotators
+    few = annotators[annotators["answers"] < 10]
+    assert (len(annotators), len(few)) == (162, 110)
+    assert (set(few["level"]), few["set_aside"].any()) == ({"pending"}, False)
+    assert (annotators["level"] == "reliable").sum() > 26  # That is most of the other 52.
 
 
 def test_paper_policy_decides_when_it_is_chosen(crowd):
@@ -223,7 +269,9 @@ def test_smallest_campaigns_give_valid_json_and_a_page(votes, alpha, positive, t
     audit(votes, positive=positive).save(tmp_path)
     summary = json.loads((tmp_path / "summary.json").read_text(), parse_constant=pytest.fail)
     assert (summary["kappa"], summary["alpha"]) == (None, alpha)
-    assert summary["levels"]["reliable"] == summary["annotators"]
+    # Only the team of three has answers that show work.
+    assert summary["levels"]["reliable" if alpha else "pending"] == summary["annotators"]
+    assert summary["counted"]["answers"] == summary["answers"]
     assert ("alpha" in summary["missing"]) == (alpha is None)
     page = (tmp_path / "report.html").read_text().partition("</style>")[2]
     assert "Missing: kappa" in page

@@ -60,6 +60,10 @@ def levels(findings, annotators, kind="level"):
     return {getattr(findings[annotator], kind) for annotator in annotators}
 
 
+def concerns(finding):
+    return [reason.concern for reason in finding.reasons]
+
+
 def reasons(finding):
     names = {number: f"#{number}" for number in range(-5, 100)}
     return [explain(reason, names) for reason in finding.reasons]

@@ -2,12 +2,9 @@ import numpy as np
 import pytest
 
 from quality.stats.explanations import WORDINGS
-from quality.stats.levels import Concern
-from tests.quality.stats.crowds import Crowd, levels, reasons
-
-
-def concerns(finding):
-    return [reason.concern for reason in finding.reasons]
+from quality.stats.group import judge_group
+from quality.stats.levels import Concern, Thresholds
+from tests.quality.stats.crowds import Crowd, concerns, levels, reasons
 
 
 @pytest.mark.parametrize("n_labels", [2, 5])
@@ -25,8 +22,11 @@ def test_reason_gives_agreement_beside_what_guessing_would():
     answers = np.zeros_like(crowd.truth)
     answers[np.argsort(crowd.truth)[::2]] = 1
     guesser, agreed = crowd.add(answers), (answers == crowd.truth).sum()
-    assert reasons(crowd.judge()[guesser]) == [
-        f"agreed with the consensus on only {agreed} of 200 pairs; guessing would give about 100"
+    found = crowd.judge()[guesser]
+    assert reasons(found) == [
+        f"agreed with the consensus on only {agreed} of 200 pairs; guessing would give about 100; "
+        "that is a kappa of -0.01, where those who work have 1.00, and the odds of guessing are at "
+        "least 100,000 to 1"
     ]
 
 
@@ -57,7 +57,7 @@ def test_a_few_poor_answers_are_not_enough():
 def test_of_two_who_disagree_neither_is_blamed():
     crowd = Crowd(honest=1)
     crowd.add(crowd.clicks())
-    assert levels(crowd.judge(), [0, 1]) == {"reliable"}
+    assert levels(crowd.judge(), [0, 1]) == {"pending"}
 
 
 @pytest.mark.parametrize(("answer", "concern"), [(0, "rarely_accepts"), (1, "rarely_rejects")])
@@ -129,6 +129,22 @@ def test_pending_until_enough_units_with_the_evidence_shown():
 def test_single_judgment_has_nothing_to_be_compared_with():
     found = Crowd(honest=1, items=5).judge()[0]
     assert (found.level, concerns(found)) == ("pending", ["few_units", "not_compared"])
+
+
+@pytest.mark.parametrize(("answers", "level"), [(9, "pending"), (20, "reliable")])
+def test_reliable_needs_enough_answers_however_good_they_are(answers, level):
+    crowd = Crowd(n_labels=5, positive=0.8)
+    newcomer = crowd.add(crowd.truth[:answers])
+    found = judge_group(crowd.group_work(), Thresholds(), min_peers=5, overlap=20)[newcomer]
+    assert (found.level, found.proven) == (level, level == "reliable")
+    assert found.paper_level != "pending"
+
+
+def test_work_that_nobody_else_has_judged_stays_pending_whatever_the_tests():
+    crowd = Crowd(honest=0)
+    loner = crowd.add(crowd.truth, passed=40)
+    found = crowd.judge()[loner]
+    assert (found.level, concerns(found)) == ("pending", ["not_compared", "test_record"])
 
 
 def test_every_concern_has_its_words():

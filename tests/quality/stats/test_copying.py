@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from tests.quality.stats.crowds import Crowd, judge, levels, reasons
 @pytest.mark.parametrize("n_labels", [2, 4])
 @pytest.mark.parametrize("rate", [1, 0.95, 0.85])
 def test_copier_and_source_form_a_ring_and_nobody_else_is_touched(rate, n_labels):
-    crowd = Crowd(n_labels=n_labels)
+    crowd = Crowd(n_labels=n_labels, items=400)
     copier = crowd.add(crowd.copy(crowd.answers[0], rate))
     found = crowd.judge()
     assert {n: f.ring for n, f in found.items() if f.ring} == {0: 1, copier: 1}
@@ -33,13 +34,16 @@ def test_reason_counts_the_mistakes_that_were_repeated():
     copy[:31] ^= 1
     source, copier = crowd.add(source), crowd.add(copy)
     [reason] = reasons(crowd.judge()[copier])
-    words, expected = reason.split("; about ")
+    words, expected, odds = re.fullmatch(
+        r"(.*); independent work would share about (\d+) of those, and (.*)", reason
+    ).groups()
     assert words == (
-        f"gave the same answer as #{source} on 31 of the 33 pairs where #{source} went against "
-        "the consensus of the rest"
+        f"gave the same answer as #{source} on 198 of 200 shared pairs, including 31 of the 31 "
+        "where the more accurate of the two went against the consensus of the rest"
     )
-    # Someone who errs on 31 of 200 would hit about 5 of any 33.
-    assert 4 <= int(expected.removesuffix(" expected")) <= 7
+    # Someone who errs on 33 of 200 would hit about 5 of any 31.
+    assert 4 <= int(expected) <= 7
+    assert odds == "the odds of copying are at least 1,000,000 to 1"
 
 
 @pytest.mark.parametrize("accuracy", [0.98, 1])
@@ -118,21 +122,21 @@ def test_a_few_identical_answers_convict_no_one():
     assert levels(crowd.judge(), pair, "ring") == {None}
 
 
-@pytest.mark.parametrize(("own_work", "ring"), [(40, 1), (300, None)])
-def test_one_matching_page_convicts_only_those_with_little_other_work(own_work, ring):
+@pytest.mark.parametrize("own_work", [40, 300])
+def test_one_matching_page_raises_suspicion_and_convicts_no_one(own_work):
     crowd = Crowd(accuracy=0.95, n_labels=4, items=18 + 2 * 500)
     pair = [crowd.add(np.append((crowd.truth[:18] + 1) % 4, crowd.work(0.9)[18:])) for _ in "ab"]
     work = crowd.group_work()
     annotator, item = work.answers["annotator"], work.answers["item"]
     own = (item % 2 == annotator % 2) & (item < 4 * own_work)
     found = judge(replace(work, answers=work.answers[~annotator.isin(pair) | (item < 18) | own]))
-    assert levels(found, pair, "ring") == {ring}
+    assert (levels(found, pair, "ring"), levels(found, pair, "suspected")) == ({None}, {True})
 
 
 def test_two_who_agree_against_a_single_other_are_not_a_ring():
     crowd = Crowd(honest=2, accuracy=0.75)
     crowd.add(crowd.answers[0])
-    assert levels(crowd.judge(), range(3), "ring") == {None}
+    assert levels(crowd.judge(), range(3), "alike") == {()}
 
 
 def test_shared_address_alone_convicts_no_one():
@@ -141,14 +145,23 @@ def test_shared_address_alone_convicts_no_one():
     assert reasons(found)[-1] == "shared IP address with #1, which alone convicts no one"
 
 
-def test_shared_address_lowers_the_evidence_needed():
-    apart = together = 0
+def test_shared_payee_is_remarked_on_and_is_no_shared_address():
+    found = Crowd().judge(payees={0: [1], 1: [0]})[0]
+    assert (found.level, found.paper_level, found.suspected) == ("reliable", "reliable", False)
+    assert found.measures.shared_ip is None
+    assert reasons(found)[-1] == "paid at the same address as #1, which alone convicts no one"
+
+
+def test_shared_address_or_payee_lowers_the_evidence_needed():
+    apart = at_one_address = with_one_payee = 0
     for seed in range(12):
         crowd = Crowd(honest=15, items=40, seed=seed)
         copier = crowd.add(crowd.copy(crowd.answers[0], 0.9))
-        apart += bool(crowd.judge()[copier].ring)
-        together += bool(crowd.judge(sharers={0: [copier], copier: [0]})[copier].ring)
-    assert together > apart
+        each_other = {0: [copier], copier: [0]}
+        apart += 0 in crowd.judge()[copier].alike
+        at_one_address += 0 in crowd.judge(sharers=each_other)[copier].alike
+        with_one_payee += 0 in crowd.judge(payees=each_other)[copier].alike
+    assert with_one_payee == at_one_address > apart
 
 
 @pytest.mark.parametrize("n_pasters", [1, 6])

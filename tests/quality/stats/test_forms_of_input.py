@@ -22,6 +22,15 @@ def work():
     return work
 
 
+def with_items(findings, change):
+    return {
+        annotator: replace(
+            found, reasons=[replace(why, items=change(why.items)) for why in found.reasons]
+        )
+        for annotator, found in findings.items()
+    }
+
+
 @pytest.mark.parametrize("block_cells", [1, 150, 1_000_000])
 def test_kappas_follow_cohens_formula_in_blocks_of_any_size(block_cells, monkeypatch):
     monkeypatch.setattr("quality.stats.kappa.BLOCK_CELLS", block_cells)
@@ -49,7 +58,8 @@ def test_narrow_integers_give_the_same_findings(work):
 
 def test_item_ids_that_lie_far_apart_give_the_same_findings(work):
     spread_out = work.answers.assign(item=(work.answers["item"] - 100) * 10**12)
-    assert judge(replace(work, answers=spread_out)) == judge(work)
+    found = judge(replace(work, answers=spread_out))
+    assert with_items(found, lambda items: tuple(i // 10**12 + 100 for i in items)) == judge(work)
 
 
 def test_small_batches_give_the_same_findings(work, monkeypatch):
@@ -62,4 +72,6 @@ def test_small_batches_give_the_same_findings(work, monkeypatch):
 def test_units_whose_items_are_interleaved_give_the_same_findings(work):
     item = work.answers["item"]
     interleaved = work.answers.assign(item=item % 20 * 20 + item // 20)
-    assert judge(replace(work, answers=interleaved)) == judge(work)
+    # Among items that are equally telling, a reason names those with the lowest ids.
+    found = judge(replace(work, answers=interleaved))
+    assert with_items(found, len) == with_items(judge(work), len)

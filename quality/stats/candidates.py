@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from quality.stats.arrays import Codes, Flags, Floats
+from quality.stats.arrays import Codes, Flags, Floats, normalise
 from quality.stats.coded_answers import CodedAnswers
 from quality.stats.kappa import Kappas
 
@@ -14,12 +14,12 @@ MIN_SHARED = 10
 # that, shared mistakes are more likely a shared reading of the guidelines.
 MIN_KAPPA = 0.65
 VERY_ALIKE_KAPPA = 0.7
-SUSPECTS_EACH = 8
+CANDIDATES_EACH = 8
 NOT_ANSWERED = -1
 
 
 @dataclass(frozen=True)
-class Suspects:
+class Candidates:
     """Pairs of people to test, with each one's rows for the items that they share."""
 
     pairs: Kappas
@@ -28,39 +28,48 @@ class Suspects:
     @property
     def very_alike(self) -> Flags:
         """The pairs who should not bear each other out until the copy test has cleared them."""
-        return _lower_bound(self.pairs) >= VERY_ALIKE_KAPPA
+        return _lower_bound(self.pairs.kappa, self.pairs) >= VERY_ALIKE_KAPPA
 
 
-def find_suspects(answers: CodedAnswers, kappas: Kappas) -> Suspects:
+def find_candidates(answers: CodedAnswers, kappas: Kappas) -> Candidates:
     """Each annotator's closest few, and every reference that an annotator is close to.
 
     The closest few are enough to join up a ring of any size.
     """
-    alike = kappas[
-        (kappas.kappa >= MIN_KAPPA)
-        & (kappas.shared >= MIN_SHARED)
-        & (kappas.one < answers.n_annotators)
-    ]
+    likeness = np.maximum(kappas.kappa, _pooled_kappa(answers, kappas))
+    is_alike = (likeness >= MIN_KAPPA) & (kappas.shared >= MIN_SHARED)
+    is_alike &= kappas.one < answers.n_annotators
+    alike = kappas[is_alike]
     is_chosen = alike.other >= answers.n_annotators
-    is_chosen[_closest_of_each_person(alike)] = True
+    is_chosen[_closest_of_each_person(alike, _lower_bound(likeness[is_alike], alike))] = True
     pairs = alike[is_chosen]
-    return Suspects(pairs, list(_shared_rows(answers, pairs)))
+    return Candidates(pairs, list(_shared_rows(answers, pairs)))
 
 
-def _closest_of_each_person(pairs: Kappas) -> Codes:
+def _pooled_kappa(answers: CodedAnswers, pairs: Kappas) -> Floats:
+    """Kappa with chance agreement taken from the whole group's shares of the labels.
+
+    Cohen's kappa is near 0 with someone who nearly always gives one answer, even for a copy.
+    """
+    counts = answers.label_counts[: answers.n_annotators].sum(axis=0)
+    by_chance = (normalise(counts + 1.0, axis=0) ** 2).sum()
+    return np.asarray((pairs.agreed / pairs.shared - by_chance) / max(1 - by_chance, 1e-9))
+
+
+def _closest_of_each_person(pairs: Kappas, closeness: Floats) -> Codes:
     """The places of the pairs that are among the closest few of either of their people."""
     # Each pair is listed twice, once for each of its people.
     pair = np.tile(np.arange(len(pairs.one)), 2)
     person = np.concatenate([pairs.one, pairs.other])
-    order = np.lexsort((-_lower_bound(pairs)[pair], person))
+    order = np.lexsort((-closeness[pair], person))
     first_of_person = np.searchsorted(person[order], person[order])
     rank = np.arange(len(order)) - first_of_person
-    return pair[order[rank < SUSPECTS_EACH]]
+    return pair[order[rank < CANDIDATES_EACH]]
 
 
-def _lower_bound(pairs: Kappas) -> Floats:
+def _lower_bound(kappa: Floats, pairs: Kappas) -> Floats:
     """Kappa less about one standard error."""
-    return pairs.kappa - 1 / np.sqrt(pairs.shared)
+    return kappa - 1 / np.sqrt(pairs.shared)
 
 
 def _shared_rows(answers: CodedAnswers, pairs: Kappas) -> Iterator[tuple[Codes, Codes]]:

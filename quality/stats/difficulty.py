@@ -1,0 +1,67 @@
+"""The consensus, extended so that items differ in difficulty. The method is this project's own.
+
+Dawid-Skene takes a person to err as often on one item as on another. Honest people err together on
+the hard ones, which the copy test would take for copying. So here each item has a clarity c as well
+as a true label k, and for a person with confusion matrix C, who gives answer x at the rate q(x):
+
+    P(x | k, c) ∝ q(x) * (C(x | k) / q(x)) ^ c
+
+At c = 1 that is C, and at c = 0 the answer is a guess. A *state* is a clarity and a true label.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from quality.stats.arrays import Codes, Flags, Floats, normalise, softmax
+from quality.stats.consensus import Consensus
+
+# This maps each clarity to its prior probability.
+CLARITY_PRIOR = {0.2: 0.2, 1.0: 0.4, 3.0: 0.4}
+
+
+@dataclass(frozen=True)
+class GradedConsensus:
+    """Arrays have the state first. The states run through the true labels for each clarity."""
+
+    consensus: Consensus
+    clarity: Floats  # For each state, as a column.
+    truth: Codes  # For each state, as a column.
+    log_confusion: Floats  # States by (person, label): log P(answer | person, state).
+    log_joint: Floats  # States by items: log P(state, answers).
+
+    def posterior_without(self, ones_rows: Codes, others_rows: Codes) -> Floats:
+        """The posterior of each state, had two people not answered these items."""
+        answers, weight = self.consensus.answers, self.consensus.weight
+        log_joint = self.log_joint.take(answers.item[ones_rows], axis=1)
+        for rows in (ones_rows, others_rows):
+            log_joint -= weight[rows] * self.log_confusion.take(answers.columns(rows), axis=1)
+        return softmax(log_joint)
+
+    def likelihood(self, rows: Codes) -> Floats:
+        """P(answer | state) for each of these answers."""
+        return np.exp(self.log_confusion.take(self.consensus.answers.columns(rows), axis=1))
+
+    def held_out_likelihood(self, rows: Codes) -> Floats:
+        """The same, going by the person's other answers."""
+        consensus = self.consensus
+        change = consensus.held_out_likelihood(rows) / consensus.likelihood(rows)
+        return (self.likelihood(rows) * change[self.truth[:, 0]] ** self.clarity).clip(max=1)
+
+    def is_right(self, rows: Codes) -> Flags:
+        """For each state, whether each of these answers is right."""
+        return np.asarray(self.truth == self.consensus.answers.label[rows])
+
+
+def grade(consensus: Consensus) -> GradedConsensus:
+    answers = consensus.answers
+    truth = np.tile(np.arange(answers.n_labels), len(CLARITY_PRIOR))
+    clarity = np.repeat(list(CLARITY_PRIOR), answers.n_labels)
+    prior = np.outer(list(CLARITY_PRIOR.values()), consensus.prior).ravel()
+
+    rates = normalise(consensus.counts.sum(axis=0), axis=1)
+    confusion = rates * (consensus.confusion[truth] / rates) ** clarity[:, None, None]
+    log_confusion = np.log(normalise(confusion, axis=2)).reshape(len(truth), -1)
+    log_joint = np.array([consensus.weighted @ of_state for of_state in log_confusion])
+    log_joint += np.log(prior)[:, None]
+    return GradedConsensus(consensus, clarity[:, None], truth[:, None], log_confusion, log_joint)
