@@ -15,8 +15,10 @@ SLUG = "demo"
 MEMBERS = {Role.ANNOTATOR: "demo-annotator", Role.ADMIN: "demo-admin"}
 SETTINGS = {
     "title": "Demo: model-written speeches, simulated crowd",
-    # A visitor who clicks through in a hurry should see their level, and not be shut out for it.
-    "policy": "off",
+    # A visitor may click through in a hurry. No time is too short, and nobody has a level until
+    # they have done all but one of the demo's eight units.
+    "min_seconds": 0,
+    "min_units": 7,
 }
 
 
