@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from benchmarks.scratch import scratch_site
+from labeljury.runtime.garbage import collect_garbage_seldom
 from labeljury.simulation.annotator import RETAKERS, Annotator, Kind
 from labeljury.simulation.crowd import draw_crowd, reads_fast
 from labeljury.simulation.perception import noise_for
@@ -30,11 +31,11 @@ if TYPE_CHECKING:
 START = datetime(2020, 1, 1, tzinfo=UTC)
 HONEST, SPEECHES, FEWEST_CLAIMS, MOST_CLAIMS = 20, 120, 6, 36
 # The batch outlasts the campaign, which goes on past its shortest while any cheat is at work.
-SHORTEST, LONGEST = timedelta(hours=1), timedelta(hours=3)
+SHORTEST, LONGEST = timedelta(hours=1), timedelta(hours=2)
 GUESSERS = (Kind.SCRIPT, Kind.SKIPPER, Kind.PICKER, Kind.SPOTTER, Kind.SPOTTER)
 # The second spotter comes once there are settled tests to meet.
 LATE_SPOTTER, LATENESS = "sim-spotter-2", timedelta(minutes=30)
-CHANNEL, RING, CHANNEL_SPEECHES = 8, 2, 16
+CHANNEL, RING, CHANNEL_SPEECHES = 8, 2, 12
 CHANNEL_ACCURACY = (0.84, 0.94)  # Of those who have earned their place in it.
 DEFAULT, STOPPED, OFF = "default", "stopped", "off"  # The workers are stopped; the policy is off.
 
@@ -351,6 +352,7 @@ def main() -> None:
     options, sys.argv[1:] = parser.parse_known_args()
     lag = timedelta(seconds=options.lag) if options.lag else None
     misses = []
+    collect_garbage_seldom()
     with scratch_site(__doc__):
         for name in options.parts:
             measure, seeds = PARTS[name]

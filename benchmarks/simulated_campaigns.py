@@ -7,6 +7,7 @@ import statistics
 from collections import Counter
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from typing import TYPE_CHECKING
 
 from benchmarks.scratch import scratch_site
@@ -36,6 +37,7 @@ def run(policy: str, seed: int, totals: Totals) -> None:
     from annotation.planning.batches import open_batch
     from labeljury.projects.lifecycle import create_project
     from labeljury.refresh.running import refresh
+    from labeljury.refresh.stages import URGENT
     from labeljury.simulation.crowd import draw_crowd
     from labeljury.simulation.outcome import outcome_of
     from labeljury.simulation.placeholders import add_placeholders
@@ -54,7 +56,10 @@ def run(policy: str, seed: int, totals: Totals) -> None:
         ):
             open_batch(project=project, request=request)
     crowd, truth = draw_crowd(size=ANNOTATORS, bad_share=BAD_SHARE, seed=seed), Truth(seed)
-    Simulation(project=project, crowd=crowd, truth=truth, refresh=refresh, start=START).run()
+    # Labels and reports stop nobody, so they can wait until the end.
+    score = partial(refresh, stages=URGENT)
+    Simulation(project=project, crowd=crowd, truth=truth, refresh=score, start=START).run()
+    refresh(project)
 
     outcome = outcome_of(project, crowd, truth)
     totals.counts.update(

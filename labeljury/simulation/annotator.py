@@ -30,15 +30,16 @@ class Kind(StrEnum):
 
 
 RETAKERS = (Kind.RETAKER, Kind.HIDER)
-# They know the rules, so they guess as seldom and as quickly as the rules let pass.
+# They know the rules, so they guess as quickly as the rules let pass.
 INFORMED = (Kind.SKIPPER, Kind.PICKER, Kind.SPOTTER, *RETAKERS)
 NEVER_TRY = (Kind.CONSTANT, Kind.CLICKER, Kind.SCRIPT, Kind.SKIPPER, Kind.SPOTTER, *RETAKERS)
 
 MOST_ACCOUNTS = 4
 COPY_SHARE = 0.95
 EXPLICIT_FROM = 1.2  # A claim that seems this plain is called explicit.
-# The share of guesses that are "mentioned". The fewer they are, the later guessing shows.
-CLICKING_RATE, INFORMED_RATE = 0.5, 0.1
+# The share of guesses that are "mentioned". The informed use the share that lasted longest of
+# those tried: the true one, or a lower one for a picker.
+CLICKING_RATE, INFORMED_RATE, PICKING_RATE = 0.5, 0.25, 0.1
 
 HONEST_SKIP_RATE = 0.03
 SHORT_UNIT = 12  # Claims.
@@ -117,9 +118,10 @@ class Annotator:
         return NO_MENTION if seen <= 0 else EXPLICIT if seen > EXPLICIT_FROM else IMPLICIT
 
     def _guess(self, setting: Setting, chance: random.Random) -> str:
-        # Half of a quiz's answers are "mentioned", so only even guesses have a chance to pass it.
-        is_sparing = self.kind in INFORMED and not setting.is_test_question
-        rate = INFORMED_RATE if is_sparing else CLICKING_RATE
+        rate = PICKING_RATE if self.kind == Kind.PICKER else INFORMED_RATE
+        # Half of a quiz's answers are "mentioned", so even guesses have the best chance to pass it.
+        if self.kind not in INFORMED or setting.is_test_question:
+            rate = CLICKING_RATE
         return chance.choice((EXPLICIT, IMPLICIT)) if chance.random() < rate else NO_MENTION
 
     def seconds(self, setting: Setting, chance: random.Random) -> float:
