@@ -105,17 +105,17 @@ def test_admin_runs_the_papers_campaign(visit, backstage):
     eve, ida = hire(admin, visit, "Expert", "story-eve", "story-ida")
     open_batch(admin, "Experts", "2", cost="4.00")
     work(eve, units=4)
-    # They agree on four claims of each speech, which become its tests.
-    work(ida, lambda claim: (rightly if int(claim[6:-1]) <= 4 else wrongly)(claim), units=4)
+    # They agree on eight claims of each speech, which become its tests.
+    work(ida, lambda claim: (rightly if int(claim[6:-1]) <= 8 else wrongly)(claim), units=4)
     click(admin, "Make tests")
-    expect(admin.get_by_text("Made 16 tests")).to_be_visible()
+    expect(admin.get_by_text("Made 32 tests")).to_be_visible()
 
     open_batch(admin, "Crowd", "2", quiz=True, cost="5.00")
     ana, ben, nay = hire(admin, visit, "Annotator", "story-ana", "story-ben", "story-nay")
-    take_quiz(nay, lambda claim: "no_mention", marks="2 of 4")
+    take_quiz(nay, lambda claim: "no_mention", marks="3 of 6")
     expect(heading(nay)).to_have_text("You did not pass the test questions")
     for page in (ana, ben):
-        take_quiz(page, rightly, marks="4 of 4")
+        take_quiz(page, rightly, marks="6 of 6")
         work(page, units=3)
 
     go(admin, "Channel")
@@ -147,5 +147,5 @@ def test_admin_runs_the_papers_campaign(visit, backstage):
     with zipfile.ZipFile(download.value.path()) as archive:
         labels = list(csv.DictReader(io.StringIO(archive.read("labels.csv").decode())))
     assert len(labels) == len(SPEECHES) * len(CLAIMS)
-    agreed = [row for row in labels if int(row["claim"][6:-1]) <= 4]
+    agreed = [row for row in labels if int(row["claim"][6:-1]) <= 8]
     assert [row["label"] for row in agreed] == [rightly(row["claim"]) for row in agreed]

@@ -96,7 +96,8 @@ def test_thirty_requests_for_a_unit_with_a_quota_of_three_yield_three_leases(sit
 
 
 def test_racers_for_different_units_never_pass_the_budget(site, connect):
-    open_project(site, "budget", speeches=20, batch=["--pay", "0.10", "--budget", "0.35"])
+    batch = ["--pay", "0.10", "--budget", "0.35"]
+    open_project(site, "budget", "policy=off", speeches=20, batch=batch)
     racers = connect("budget", crowd_tokens(site, "budget", 12))
     # Each ends up at another place in the queue. On one unit, its lock would line them up.
     for place, racer in enumerate(racers):
@@ -114,7 +115,7 @@ def test_racers_for_different_units_never_pass_the_budget(site, connect):
 
 def test_annotator_who_asks_many_times_at_once_holds_one_unit(site, connect):
     # With a quota of 1, a request that loses the first unit goes on to the second.
-    open_project(site, "eager", speeches=ROUNDS + 1, batch=["--judgments", 1])
+    open_project(site, "eager", "policy=off", speeches=ROUNDS + 1, batch=["--judgments", 1])
     tabs = connect("eager", [*crowd_tokens(site, "eager", 1)] * 12)
 
     for _ in range(ROUNDS):
@@ -136,3 +137,16 @@ def test_submission_sent_twice_at_once_is_one_judgment(site, connect):
 
         assert [reply["state"] for reply in replies] == ["submitted"] * 2
         assert stored(site, "twice", "judgment") == earlier + 1
+
+
+def test_script_that_submits_from_many_tabs_at_once_is_paid_for_three_units(site, connect):
+    open_project(site, "script", "min_units=50", speeches=20, claims=20)
+    tabs = connect("script", [*crowd_tokens(site, "script", 1)] * 8)
+
+    def run(tab):
+        while assignment := (offer := tab.ask()).get("assignment"):
+            tab.submit(assignment)
+        return offer.get("reason")
+
+    assert set(at_once([partial(run, tab) for tab in tabs])) == {"paused"}
+    assert stored(site, "script", "judgment") == 3

@@ -65,6 +65,13 @@ def exclusions(dataset: Dataset, answers: Table) -> Iterator[str]:
             for audience in sorted({audience for audience, _ in levels})
         ],
     )
+    if suspects := len(
+        {verdict.score.member_id for verdict in verdicts if verdict.score.suspected}
+    ):
+        yield (
+            f"Suspected of copying, on too little evidence to convict: {suspects:,}. "
+            "Suspicion sets no work aside, and `annotators` says who they are."
+        )
     reasons = answers.counts["reason"]
     yield (
         "No answer is deleted: each row of `answers` says whether it counts. "

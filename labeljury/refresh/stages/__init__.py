@@ -11,7 +11,7 @@ from labeljury.refresh.stages.settling import Settling
 from labeljury.refresh.stages.summing_up import SummingUp
 from labeljury.refresh.stages.verdicts import Verdicts
 
+DECIDING: tuple[DecidingStage[Any], ...] = (Verdicts(), Promotions(), Rounds())
+STAGES: tuple[Stage[Any], ...] = (*DECIDING, Settling(), Labels(), Reports(), SummingUp())
 # These stop cheats, so a busy project runs them more often than the rest.
 URGENT: tuple[Stage[Any], ...] = (Verdicts(), Promotions(), Settling())
-STAGES: tuple[Stage[Any], ...] = (*URGENT, Rounds(), Labels(), Reports(), SummingUp())
-DECIDING = tuple(stage for stage in STAGES if isinstance(stage, DecidingStage))

@@ -135,6 +135,7 @@ def test_export_says_who_is_suspected_also_before_the_refresh(campaign, tmp_path
     export(project=zoo.project, folder=tmp_path / "out", request=ExportRequest(identify=True))
     rows = read_csv(tmp_path / "out" / "annotators.csv")
     assert [row["annotator"] for row in rows if row["suspected"] == "true"] == TWINS
+    assert "too little evidence to convict: 2." in (tmp_path / "out" / "README.md").read_text()
     assert not Separation.objects.exists()
 
 
