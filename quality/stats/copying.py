@@ -56,7 +56,7 @@ def copy_evidence(model: GradedConsensus, candidates: Candidates) -> Floats:
     ratios = [
         _log_likelihood_ratios(model, batch) for batch in _batches(candidates, len(model.truth))
     ]
-    return np.concatenate(ratios) if ratios else np.empty(0)
+    return np.concatenate(ratios)
 
 
 def as_a_worker(likelihood: Floats, is_right: Flags, skill: Floats) -> Floats:

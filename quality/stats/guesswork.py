@@ -30,8 +30,7 @@ MIN_ANSWERS = 10
 MIN_ANNOTATORS = 3
 # Tests alone convict by Wald's test of a guesser against a weak worker, who fails half as often.
 ODDS_ON_TESTS_ALONE = 50
-# A spread of answers that raises the odds by less than this factor would look ordinary.
-NOTABLE_RATIO = 2
+# The figures that a reason states must differ this significantly from those of honest work.
 SIGNIFICANCE = 0.01
 
 
@@ -182,9 +181,8 @@ def _by_all_the_work(record: _Record, comparison: Comparison, standard: _Standar
     # Whatever the conviction would not stand without is given too.
     if record.log_odds_by_answers < needed:
         reasons.append(_failed_tests(record, comparison.answers.n_labels, log_odds, standard))
-    spread = record.log_ratio_of_spread
-    if log_odds - spread < needed and spread >= math.log(NOTABLE_RATIO):
-        reasons.append(_even_spread(comparison, record.units))
+    if log_odds - record.log_ratio_of_spread < needed:
+        reasons += _even_spread(comparison, record.units)
     return reasons
 
 
@@ -249,13 +247,11 @@ def _failed_tests(record: _Record, n_labels: int, log_odds: float, standard: _St
     )
 
 
-def _even_spread(comparison: Comparison, units: slice) -> Reason:
-    """How often they gave the label that the group gives most, beside how often the group does."""
+def _even_spread(comparison: Comparison, units: slice) -> list[Reason]:
+    """The reason, if they gave the group's commonest label clearly less often than the group."""
     pooled, own = comparison.answered.sum(axis=0), comparison.answered[units].sum(axis=0)
-    commonest = pooled.argmax()
-    return Reason(
-        Concern.EVEN_SPREAD,
-        count=int(own[commonest]),
-        total=int(own.sum()),
-        expected=round(float(own.sum() * pooled[commonest] / pooled.sum()), 1),
-    )
+    count, total = int(own[pooled.argmax()]), int(own.sum())
+    rate = float(pooled.max() / pooled.sum())
+    if bdtr(count, total, rate) >= SIGNIFICANCE:
+        return []
+    return [Reason(Concern.EVEN_SPREAD, count=count, total=total, expected=round(total * rate, 1))]

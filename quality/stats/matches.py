@@ -25,7 +25,8 @@ ODDS_TO_SUSPECT, ODDS_TO_CONVICT = 10, 10_000
 # overlap of more than a page.
 MISTAKES_TO_SUSPECT, EXCESS_TO_CONVICT, OVERLAP_TO_CONVICT = 3, 10, 30
 # The count of shared mistakes must also be convincing by itself, since it is what an admin checks.
-SIGNIFICANCE = 0.001
+# It must be this many times the number expected, and significantly more than it.
+RATIO_TO_CONVICT, SIGNIFICANCE = 1.5, 0.001
 # Two people whose odds of copying are above these go on sharing a vote.
 ODDS_TO_SHARE_A_VOTE = 1
 MAX_PRIOR_ODDS = 1 / 3
@@ -53,6 +54,7 @@ class Match:
             self.log_odds >= np.log(ODDS_TO_CONVICT)
             and len(self.rows[0]) >= OVERLAP_TO_CONVICT
             and self.mistakes.repeated - self.mistakes.expected >= EXCESS_TO_CONVICT
+            and self.mistakes.repeated >= RATIO_TO_CONVICT * self.mistakes.expected
             and self.mistakes.p_value < SIGNIFICANCE
         )
 
@@ -63,8 +65,10 @@ def find_matches(
     """The matches, strongest first, and a consensus in which possible copiers share a vote."""
     candidates = find_candidates(answers, kappas)
     pairs = candidates.pairs
-    log_prior_odds = _log_prior_odds(answers, kappas, pairs, associates)
     weight = vote_weights(answers, kappas, candidates, candidates.very_alike)
+    if not candidates.rows:
+        return [], fit_consensus(answers, weight)
+    log_prior_odds = _log_prior_odds(answers, kappas, pairs, associates)
     model = grade(fit_consensus(answers, weight))
     log_odds = log_prior_odds + copy_evidence(model, candidates)
 

@@ -12,6 +12,8 @@ from quality.stats.explanations import explain
 from quality.stats.levels import Reason
 from tests.quality.stats.crowds import Crowd
 
+WITH_ITEMS = ("copying", "pasting", "guessing", "guessing_lately")
+
 
 def crowd_with_cheats(seed):
     """It varies in size and skill, so that some convictions are close calls."""
@@ -43,7 +45,7 @@ def stated():
 def test_the_figures_of_every_conviction_are_far_from_those_of_honest_work(stated):
     for why, _, _ in stated:
         if why.concern in ("copying", "pasting"):
-            assert why.count >= why.expected + 10
+            assert why.count >= max(why.expected + 10, 1.5 * why.expected) - 0.1
             assert binom.sf(why.count - 1, why.total, why.expected / why.total) < 0.002
             assert why.identical >= 0.75 * why.shared
             assert why.odds >= 10_000
@@ -54,16 +56,16 @@ def test_the_figures_of_every_conviction_are_far_from_those_of_honest_work(state
         elif why.concern == "guessing_on_tests":
             assert why.count >= 2 * why.usual
         elif why.concern == "even_spread":
-            assert why.count < why.expected
+            assert binom.cdf(why.count, why.total, why.expected / why.total) < 0.02
     seen = Counter(why.concern for why, _, _ in stated)
-    for concern in ("copying", "pasting", "guessing", "guessing_lately", "guessing_on_tests"):
+    for concern in (*WITH_ITEMS, "guessing_on_tests", "even_spread"):
         assert seen[concern] >= 3, concern
 
 
 def test_the_items_of_a_reason_are_mostly_true_mistakes_and_the_first_most_surely(stated):
     first, every = [], []
     for why, crowd, answers in stated:
-        if why.concern in ("copying", "pasting", "guessing", "guessing_lately"):
+        if why.concern in WITH_ITEMS:
             assert 0 < len(why.items) == len(set(why.items)) <= 12
             are_wrong = [answers[item] != crowd.truth[item] for item in why.items]
             first.append(are_wrong[0])

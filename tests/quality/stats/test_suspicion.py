@@ -49,7 +49,8 @@ def test_eleven_of_eleven_where_seven_are_expected_is_suspicion():
         (6, 7, 0.3, False),
         (11, 11, 7, False),
         (19, 40, 18, False),
-        (170, 200, 158, False),
+        (126, 131, 114, False),
+        (30, 80, 20, False),
         (31, 33, 9, True),
     ],
 )
