@@ -15,6 +15,7 @@ from annotation.serving import feedback
 
 class FeedbackSerializer(serializers.ModelSerializer[Feedback]):
     assignment = serializers.UUIDField(source="assignment.public_id", allow_null=True)
+    skip = serializers.CharField(help_text="Of its unit: used, refused, returned or empty.")
 
     class Meta:
         model = Feedback

@@ -123,7 +123,7 @@ def skip(request: Request, id: UUID) -> Response:
     """Give the unit back; you will not get it again. GET says how many skips you have left."""
     assignment = access_assignment(account_of(request), id)
     if request.method != "POST":
-        return Response({"skips_left": skips_left(assignment.member)})
+        return Response({"skips_left": skips_left(assignment)})
     judging.skip(assignment=assignment, **parse(request, serializers.SkipSerializer))
     return Response({"state": Assignment.State.SKIPPED})
 

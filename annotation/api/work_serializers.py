@@ -117,7 +117,7 @@ class SkipSerializer(serializers.Serializer[Any]):
 
 
 class AllowanceSerializer(serializers.Serializer[Any]):
-    skips_left = serializers.IntegerField(allow_null=True, help_text="Null if there is no limit.")
+    skips_left = serializers.IntegerField(allow_null=True, help_text="Null if this skip is free.")
 
 
 class ProblemSerializer(serializers.Serializer[Any]):

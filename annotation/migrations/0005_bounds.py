@@ -21,6 +21,14 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="assignment",
+            name="skips_free",
+            field=models.BooleanField(
+                default=False,
+                help_text="An admin has excused its skip, which then counts against nobody.",
+            ),
+        ),
+        migrations.AddField(
             model_name="batch",
             name="most_test_units",
             field=models.PositiveIntegerField(
@@ -29,17 +37,8 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="feedback",
-            name="skip",
-            field=models.CharField(
-                blank=True,
-                choices=[
-                    ("used", "Skipped"),
-                    ("refused", "Out of skips"),
-                    ("returned", "Skip given back"),
-                ],
-                help_text="What became of a skip that it explains.",
-                max_length=10,
-            ),
+            name="asks_to_skip",
+            field=models.BooleanField(default=False, help_text="Its skip was refused."),
         ),
         migrations.AddField(
             model_name="household",
@@ -95,11 +94,6 @@ class Migration(migrations.Migration):
                 default=list,
                 help_text="For each recent unit that came too fast, the units done since.",
             ),
-        ),
-        migrations.AddField(
-            model_name="member",
-            name="skips_returned",
-            field=models.PositiveIntegerField(default=0, help_text="By an admin."),
         ),
         migrations.AddField(
             model_name="project",

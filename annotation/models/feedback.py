@@ -17,18 +17,11 @@ class Feedback(models.Model):
         TASK = "task", "About the task"
         APPEAL = "appeal"
 
-    class Skip(models.TextChoices):
-        USED = "used", "Skipped"
-        REFUSED = "refused", "Out of skips"
-        RETURNED = "returned", "Skip given back"
-
     member = models.ForeignKey(Member, models.CASCADE, related_name="feedback")
     kind = models.CharField(max_length=10, choices=Kind)
     assignment = models.ForeignKey(Assignment, models.CASCADE, null=True, related_name="feedback")
     text = models.TextField()
-    skip = models.CharField(
-        max_length=10, choices=Skip, blank=True, help_text="What became of a skip that it explains."
-    )
+    asks_to_skip = models.BooleanField(default=False, help_text="Its skip was refused.")
     created_at = models.DateTimeField(default=world.now)
     reply = models.TextField(blank=True)
     is_unread = models.BooleanField(default=False, help_text="The member has yet to see the reply.")
@@ -45,6 +38,18 @@ class Feedback(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def skip(self) -> str:
+        """What became of its unit's skip: `used`, `refused` or `returned`. Empty without one."""
+        assignment = self.assignment
+        if assignment is None or assignment.state == Assignment.State.SUBMITTED:
+            return ""
+        if assignment.skips_free:
+            return "returned"
+        if assignment.state == Assignment.State.SKIPPED:
+            return "used"
+        return "refused" if self.asks_to_skip else ""
 
 
 class Announcement(models.Model):

@@ -125,7 +125,6 @@ class Member(models.Model):
         default=list, help_text="For each recent unit that came too fast, the units done since."
     )
     paused_at = models.DateTimeField(null=True, help_text="For their pace, until an admin looks.")
-    skips_returned = models.PositiveIntegerField(default=0, help_text="By an admin.")
     units_left = models.PositiveSmallIntegerField(
         null=True, help_text="Of a Prolific participant's study. Empty for no limit."
     )

@@ -51,6 +51,9 @@ class Assignment(Activity):
     closes_speech = models.BooleanField(
         default=False, help_text="The member skipped the whole speech, or is tested on it."
     )
+    skips_free = models.BooleanField(
+        default=False, help_text="An admin has excused its skip, which then counts against nobody."
+    )
     first_shown_at = models.DateTimeField()
     expires_at = models.DateTimeField()
     least_seconds = models.FloatField(

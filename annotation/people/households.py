@@ -30,7 +30,9 @@ def participant_digest(project: Project, participant: str) -> str:
 def payee_digest(project_id: int, paypal: str) -> str:
     """Alike for spellings that reach one mailbox. It has no key, since migrations compute it."""
     name, _, domain = paypal.casefold().rpartition("@")
-    mailbox = f"{name.partition('+')[0]}@{domain}"
+    name = name.partition("+")[0]
+    is_gmail = domain in ("gmail.com", "googlemail.com")
+    mailbox = f"{name.replace('.', '')}@gmail.com" if is_gmail else f"{name}@{domain}"
     return hashlib.sha256(f"payee {project_id} {mailbox}".encode()).hexdigest()[:32]
 
 

@@ -25,7 +25,6 @@ STANDING = (
     "units_left",
     "rushed_ago",
     "paused_at",
-    "skips_returned",
 )
 
 

@@ -9,7 +9,7 @@ from django.db.models import Q
 from annotation import world
 from annotation.db.prepared import Update, prepared_update
 from annotation.errors import ConflictError
-from annotation.models import Address, Assignment, Feedback, Judgment, Member, Unit
+from annotation.models import Address, Assignment, Judgment, Member, Unit
 from annotation.models.work import ACTIVITY_FIELDS
 from annotation.serving import feedback, leasing, pace, slots
 from annotation.serving.eligibility import lock_standing, set_probation
@@ -174,32 +174,24 @@ def _activity(assignment: Assignment, report: ActivityReport, seconds: float) ->
 def skip(*, assignment: Assignment, whole_speech: bool = False, problem: str = "") -> None:
     """Give the unit back for good. Skipping again changes nothing.
 
-    Beyond their allowance it is refused, but the problem still reaches the admins.
+    Beyond their allowance it is refused. A problem reaches the admins whatever happens.
     """
-    member, is_reported = assignment.member, bool(problem.strip())
+    member, report = assignment.member, None
+    if problem.strip():
+        report = feedback.comment(member=member, assignment=assignment, text=problem)
     with transaction.atomic():
         lock_standing(member)
         unit = _lock(assignment)
         if assignment.state == Assignment.State.SKIPPED:
             return
         _refuse_if_finished(assignment)
-        is_allowed = skips_left(member) != 0
-        if is_reported:
-            report = feedback.comment(member=member, assignment=assignment, text=problem)
-            _note_skip(report, is_allowed=is_allowed)
-        if is_allowed:
+        if skips_left(assignment) != 0:
             _give_back(assignment, unit, whole_speech=whole_speech)
-    if not is_allowed:
-        raise NoSkipsLeftError(is_reported=is_reported)
-
-
-def _note_skip(report: Feedback, *, is_allowed: bool) -> None:
-    """One unit's skip can be given back once, however many reports explain it."""
-    of_unit = Feedback.objects.filter(assignment=report.assignment_id)
-    if report.member.is_bounded and not of_unit.filter(skip=Feedback.Skip.RETURNED).exists():
-        of_unit.update(skip="")
-        report.skip = Feedback.Skip.USED if is_allowed else Feedback.Skip.REFUSED
-        report.save(update_fields=["skip"])
+            return
+    if report:
+        report.asks_to_skip = True
+        report.save(update_fields=["asks_to_skip"])
+    raise NoSkipsLeftError(is_reported=report is not None)
 
 
 def _give_back(assignment: Assignment, unit: Unit, *, whole_speech: bool) -> None:
@@ -214,7 +206,7 @@ def _give_back(assignment: Assignment, unit: Unit, *, whole_speech: bool) -> Non
 
 def _lock(assignment: Assignment) -> Unit:
     unit = slots.lock_unit(assignment.unit_id)
-    assignment.refresh_from_db(fields=["state", "funded", *ACTIVITY_FIELDS])
+    assignment.refresh_from_db(fields=["state", "funded", "skips_free", *ACTIVITY_FIELDS])
     return unit
 
 

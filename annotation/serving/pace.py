@@ -7,10 +7,11 @@ quick work is for the policy's judgment time to weigh.
 from datetime import datetime
 
 from annotation import log, world
-from annotation.db.transactions import changing, locked
+from annotation.db.transactions import changing
 from annotation.errors import ConflictError
 from annotation.log import AUTOMATIC, Actor
 from annotation.models import Assignment, Exclusion, Member, Project, Scheme, Speech, Unit
+from annotation.serving.eligibility import lock_standing, set_probation
 
 # About 1,500 English words a minute. A script without spaces is read more slowly by the character.
 CHARACTERS_A_SECOND = 150
@@ -19,10 +20,12 @@ FASTEST_PLAYBACK = 4
 SECONDS_A_CLAIM = 0.5
 # So many rushed units among so many of their latest pause an annotator.
 RUSHED_TO_PAUSE, UNITS_WATCHED = 3, 20
+# Rushed units lower a level too, and it takes about so many slower ones to raise it again.
+PROBATION_UNITS = 10
 
 MESSAGE = (
     f"{RUSHED_TO_PAUSE} of your recent units were submitted in less time than it takes to read or "
-    "hear them, so your work is paused until an admin has looked at it. The admins have been told. "
+    "hear them, so your work is paused until an admin lets you go on. The admins have been told. "
     "Pausing takes nothing from what you have earned."
 )
 
@@ -81,13 +84,15 @@ def paused_members(project: Project) -> list[Member]:
 
 
 def resume(*, member: Member, actor: Actor) -> None:
-    """End the pause, and watch their pace afresh. Their level is a separate matter."""
+    """Give them another chance, under the policy as before. Their pace is watched afresh."""
     with changing(member.project):
-        member.refresh_from_db(
-            fields=["paused_at", "set_aside"], from_queryset=locked(Member.objects.all())
-        )
+        lock_standing(member)
         if not member.paused_at:
             raise ConflictError(f"{member} is not paused.")
         member.paused_at, member.rushed_ago = None, []
         member.save(update_fields=["paused_at", "rushed_ago"])
-        log.record(member.project, actor, "Ended a pause", member=member)
+        for audience, why in member.set_aside.items():
+            if why in (Exclusion.UNRELIABLE, Exclusion.LOW_QUALITY):
+                set_probation(member, audience, PROBATION_UNITS)
+        detail = f"With a probation of {PROBATION_UNITS} units." if member.probation else ""
+        log.record(member.project, actor, "Ended a pause", detail, member=member)

@@ -12,6 +12,7 @@ from annotation.models import Assignment, Audience, Batch, Judgment, Member, Que
 from annotation.people.households import Cause, sharers
 from annotation.serving.marking import IS_MARKED, passes
 from annotation.serving.served_unit import served_unit_of
+from annotation.serving.skips import IS_CHARGED
 
 
 @dataclass
@@ -74,7 +75,7 @@ def is_shut_out(member: Member, batches: Sequence[Batch], forgiven: Collection[i
     if record.has_finished_quiz or any(unseen):
         return record.fails(least)
     # No test question is left for them, and skipping half or more must not be a way in.
-    skipped = member.assignments.filter(unit__kind=Unit.Kind.TEST, state=Assignment.State.SKIPPED)
+    skipped = member.assignments.filter(IS_CHARGED, unit__kind=Unit.Kind.TEST)
     return record.is_under(least) or skipped.count() >= max(record.units, 1)
 
 

@@ -37,8 +37,8 @@ PATIENCE = timedelta(minutes=10)
 UNITS_SEARCHED = 50
 
 MESSAGE = (
-    "Everyone's first units are checked before they are given more. This usually takes a few "
-    "minutes, and says nothing against your work."
+    "While you are new, your work has to be checked before you are given more. This usually takes "
+    "a few minutes, and says nothing against your work."
 )
 
 

@@ -14,6 +14,7 @@ from annotation.people.accounts import LINK_LIFETIME
 from annotation.people.members import add_members, change_member, password_link
 from annotation.people.public_links import link_to
 from annotation.serving import pace, skips
+from annotation.serving.eligibility import audiences_of
 from annotation.views.base import (
     WITH_FORM,
     button,
@@ -119,10 +120,12 @@ def member(request: HttpRequest, access: Access, pseudonym: str) -> HttpResponse
 def resume(request: HttpRequest, access: Access, pseudonym: str) -> str:
     member = access_member(access, pseudonym)
     pace.resume(member=member, actor=access.account)
-    if member.set_aside:
+    if not audiences_of(member):
+        return f"{member} is no longer paused, but the work is closed to them for another reason."
+    if member.probation:
         return (
-            f"{member} is no longer paused, but their work is also set aside. They get no more "
-            "until you overrule their level or give them probation."
+            f"{member} can work again, on probation: their work is set aside, and counts if their "
+            f"level recovers within {pace.PROBATION_UNITS} more units."
         )
     return f"{member} can work again."
 

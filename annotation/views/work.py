@@ -115,7 +115,7 @@ def _page(
         "holds_slot": leasing.is_just_extended(assignment) or leasing.extend(assignment=assignment),
         "already_read": bool(_readings(member=member.pk, speech=unit.speech_id)),
         "quiz_step": quiz.entry_quiz_step(assignment),
-        "skips_left": skips.skips_left(member),
+        "skips_left": skips.skips_left(assignment),
         "units_for_a_skip": skips.UNITS_FOR_A_SKIP,
         "unanswered": unanswered or [],
         "max_report": feedback.MAX_CHARACTERS,

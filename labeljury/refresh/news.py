@@ -41,7 +41,8 @@ def who_may_work(state: State) -> str:
 
 def who_took_what(state: State) -> str:
     assignments = Assignment.objects.filter(member__project=state.project)
-    by_state = assignments.values_list("state").annotate(Count("pk")).order_by("state")
+    kinds = ("state", "skips_free")
+    by_state = assignments.values_list(*kinds).annotate(Count("pk")).order_by(*kinds)
     return _hashed([*by_state, state.project.households.count()])
 
 

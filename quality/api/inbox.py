@@ -31,7 +31,7 @@ class ReplySerializer(serializers.Serializer[Any]):
     )
     reinstate = serializers.BooleanField(
         required=False,
-        help_text="End a pause or a suspension, and overrule a level that bars them.",
+        help_text="End a pause, or undo a suspension and overrule a level.",
     )
     return_skip = serializers.BooleanField(
         required=False, help_text="Give back the skip that the message explains."

@@ -10,16 +10,20 @@ from rest_framework.response import Response
 
 from annotation.api.base import Resource
 from quality.models import Separation
-from quality.scoring.separations import lift
+from quality.scoring.separations import evidence_of, lift
 
 
 class SeparationSerializer(serializers.ModelSerializer[Separation]):
     one = serializers.CharField(source="one.pseudonym")
     other = serializers.CharField(source="other.pseudonym")
+    evidence = serializers.SerializerMethodField(help_text="As it stood at that time.")
 
     class Meta:
         model = Separation
-        fields = ("id", "one", "other", "created_at", "lifted_at")
+        fields = ("id", "one", "other", "evidence", "created_at", "lifted_at")
+
+    def get_evidence(self, separation: Separation) -> str:
+        return evidence_of(separation)
 
 
 class Separations(ListModelMixin, Resource):

@@ -3,8 +3,9 @@
 from annotation.db.transactions import changing
 from annotation.errors import InputError
 from annotation.log import Actor
-from annotation.models import Feedback
+from annotation.models import Feedback, Member, Unit
 from annotation.serving import feedback, pace, skips
+from annotation.serving.eligibility import audiences_of
 from quality.channel.membership import undo_suspension
 from quality.scoring.verdicts import overrule
 from quality.stats.levels import Level
@@ -36,25 +37,35 @@ def answer(
 
 
 def _reinstate(message: Feedback, reply: str, actor: Actor) -> None:
-    """End a pause or a suspension, and overrule every level that bars the member."""
+    """End a pause, or excuse the skips that failed a quiz. For the rest, rule them reliable."""
     if message.kind != Feedback.Kind.APPEAL:
         raise InputError("Only an appeal can be answered by reinstating.")
     member = message.member
     with changing(member.project):
         feedback.resolve(feedback=message, reply=reply, actor=actor)
         member.refresh_from_db(fields=["is_suspended", "set_aside", "paused_at"])
-        if not (member.is_suspended or member.set_aside or member.paused_at):
-            raise InputError(
-                f"{member} is not paused or suspended, and no work of theirs is set aside, so "
-                "there is nothing to undo. If they have only just failed a quiz, try again in a "
-                "moment."
-            )
+        is_barred = member.is_suspended or member.set_aside
         if member.paused_at:
             pace.resume(member=member, actor=actor)
-        if member.is_suspended:
-            undo_suspension(member=member, reason=REASON, actor=actor)
-            member.refresh_from_db(fields=["set_aside"])
-        for audience in list(member.set_aside):
-            overrule(
-                member=member, audience=audience, level=Level.RELIABLE, note=REASON, actor=actor
-            )
+            is_barred = not audiences_of(member)
+        elif not is_barred:
+            _excuse_quiz_skips(member, actor)
+        if is_barred:
+            _rule_reliable(member, actor)
+
+
+def _excuse_quiz_skips(member: Member, actor: Actor) -> None:
+    if not member.assignments.filter(skips.IS_CHARGED, unit__kind=Unit.Kind.TEST).exists():
+        raise InputError(
+            f"{member} is not paused or suspended, and no work of theirs is set aside, so there is "
+            "nothing to undo. If they have only just failed a quiz, try again in a moment."
+        )
+    skips.return_skips(member=member, actor=actor)
+
+
+def _rule_reliable(member: Member, actor: Actor) -> None:
+    if member.is_suspended:
+        undo_suspension(member=member, reason=REASON, actor=actor)
+        member.refresh_from_db(fields=["set_aside"])
+    for audience in list(member.set_aside):
+        overrule(member=member, audience=audience, level=Level.RELIABLE, note=REASON, actor=actor)

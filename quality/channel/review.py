@@ -62,8 +62,9 @@ def due_reinstatements(
     """Those whose level has recovered since it suspended them, unless an admin confirmed that."""
     barred = {verdict.score.member_id for verdict in verdicts if verdict.exclusion}
     suspended = latest_events(project).filter(kind=Kind.SUSPENDED, by_level=True)
+    why = "The policy was turned off." if project.policy == Policy.OFF else "Their level recovered."
     return {
-        member: "Their level has recovered."
+        member: why
         for member in sorted(suspended.values_list("member", flat=True))
         if member not in barred
         and members[member].is_active

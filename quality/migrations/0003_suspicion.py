@@ -50,6 +50,10 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                (
+                    "evidence",
+                    models.JSONField(help_text="The `Reason` against `one` at that time."),
+                ),
                 ("created_at", models.DateTimeField(default=annotation.world.now)),
                 (
                     "lifted_at",

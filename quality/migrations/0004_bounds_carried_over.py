@@ -12,17 +12,17 @@ def carry_over(apps: Apps, schema_editor: object) -> None:
     for pk, pool in batches.filter(units__kind="test").values_list("pk").annotate(Count("units")):
         batches.filter(pk=pk).update(most_test_units=pool)
 
-    # Skips were free, so nobody starts with an allowance that is already spent.
-    members = apps.get_model("annotation", "Member").objects
-    skipped = apps.get_model("annotation", "Assignment").objects.filter(state="skipped")
-    for member, skips in skipped.values_list("member").annotate(Count("pk")):
-        members.filter(pk=member).update(skips_returned=skips)
+    # Skips were free, except that those of test questions counted against the quiz.
+    assignments = apps.get_model("annotation", "Assignment").objects
+    assignments.filter(state="skipped", unit__kind="work").update(skips_free=True)
 
     households = apps.get_model("annotation", "Household").objects
     payees = apps.get_model("quality", "Payee").objects
     for member, project, paypal in payees.values_list("member", "member__project", "paypal"):
         name, _, domain = paypal.casefold().rpartition("@")
-        mailbox = f"{name.partition('+')[0]}@{domain}"
+        name = name.partition("+")[0]
+        is_gmail = domain in ("gmail.com", "googlemail.com")
+        mailbox = f"{name.replace('.', '')}@gmail.com" if is_gmail else f"{name}@{domain}"
         digest = hashlib.sha256(f"payee {project} {mailbox}".encode()).hexdigest()[:32]
         households.create(project_id=project, member_id=member, digest=digest, cause="payee")
 

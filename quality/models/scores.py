@@ -112,6 +112,7 @@ class Separation(models.Model):
 
     one = models.ForeignKey(Member, models.CASCADE, related_name="+", db_index=False)
     other = models.ForeignKey(Member, models.CASCADE, related_name="+", help_text="The later id.")
+    evidence = models.JSONField(help_text="The `Reason` against `one` at that time.")
     created_at = models.DateTimeField(default=world.now)
     lifted_at = models.DateTimeField(null=True, help_text="No refresh then separates them again.")
 

@@ -1,11 +1,13 @@
 """The pairs that a score's reasons cite, so that an admin can look at the evidence itself."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from annotation.labels import LABEL_OF_LETTER, UNANSWERED
 from annotation.models import Judgment, Pair, Question
 from annotation.snapshots.snapshot import place_of_item
-from quality.models import Score
+from quality.models import Score, Separation
+from quality.scoring.separations import evidence_of, separations_of
 from quality.scoring.verdicts import ExplainedVerdict
 
 
@@ -24,15 +26,24 @@ class CitedReason:
 
 def cited_reasons(row: ExplainedVerdict) -> list[CitedReason]:
     score = row.verdict.score
-    items = _cited_items(score)
+    items = _cited_items(score, score.reasons)
     if score.fails_quiz:  # That reason comes ahead of the score's own.
         items.insert(0, [])
     return list(map(CitedReason, row.reasons, items))
 
 
-def _cited_items(score: Score) -> list[list[CitedItem]]:
-    """For each of `score.reasons`."""
-    cited = [[place_of_item(item) for item in why.get("items", ())] for why in score.reasons]
+def cited_separations(score: Score) -> list[tuple[Separation, CitedReason]]:
+    """Those of the score's member, each with the evidence that caused it."""
+    separations = list(separations_of(score.member))
+    items = _cited_items(score, [separation.evidence for separation in separations])
+    return [
+        (separation, CitedReason(evidence_of(separation), cited))
+        for separation, cited in zip(separations, items, strict=True)
+    ]
+
+
+def _cited_items(score: Score, reasons: list[dict[str, Any]]) -> list[list[CitedItem]]:
+    cited = [[place_of_item(item) for item in why.get("items", ())] for why in reasons]
     pair_ids = {pair for places in cited for pair, _ in places}
     pairs = Pair.objects.select_related("speech", "label").in_bulk(pair_ids)
     questions = list(Question.objects.filter(pair__in=pair_ids, test=None))

@@ -12,7 +12,7 @@ from quality.models import Policy, Score
 from quality.scoring.group_work import Surroundings, sentence_thresholds, work_of
 from quality.scoring.separations import Two
 from quality.stats.group import Finding, judge_group
-from quality.stats.levels import Level, Thresholds
+from quality.stats.levels import Level, Reason, Thresholds
 
 MEASURES = (
     "units",
@@ -34,7 +34,7 @@ MEASURES = (
 @dataclass(frozen=True)
 class Scored:
     scores: list[Score]  # Unsaved, one for each member and audience with a judgment.
-    alike: set[Two]  # Those who are suspected or convicted of copying from each other.
+    alike: dict[Two, Reason]  # Those who are suspected or convicted of copying from each other.
 
 
 def compute_scores(
@@ -43,7 +43,8 @@ def compute_scores(
     thresholds = Thresholds(**{f.name: getattr(project, f.name) for f in fields(Thresholds)})
     audiences = snapshot.judgments["audience"]
     skips = _count_skips(project)
-    scores, alike = [], set()
+    scores = []
+    alike: dict[Two, Reason] = {}
     for audience in sorted(audiences.unique()):
         theirs = (audiences == audience).to_numpy()
         personal = sentence_thresholds(project, snapshot, theirs, thresholds)
@@ -60,7 +61,9 @@ def compute_scores(
             score.shared_payee = bool(around.payees.get(member))
             score.skips = skips.get((member, audience), 0)
             score.skip_rate = score.skips / (score.skips + score.units)
-            alike |= {(member, other) for other in finding.alike if member < other}
+            alike |= {
+                (member, other): why for other, why in finding.alike.items() if member < other
+            }
             if own := personal.get(member):
                 score.min_seconds, score.min_accept_rate = own.min_seconds, own.min_accept_rate
             if audience == Audience.CROWD and member in quizzes:

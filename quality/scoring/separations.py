@@ -4,6 +4,7 @@ That ends the gain from copying, so a conviction can wait for strong evidence.
 """
 
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict
 
 from django.db.models import Q, QuerySet
 
@@ -15,6 +16,8 @@ from annotation.models import Member, Project, Role
 from annotation.people.households import Cause, join_household
 from annotation.serving.work_queue import forget_bookmarks
 from quality.models import Policy, Separation
+from quality.stats.explanations import explain
+from quality.stats.levels import Reason
 
 # Two members' ids, the lower first.
 Two = tuple[int, int]
@@ -28,6 +31,12 @@ def separations_in(project: Project) -> QuerySet[Separation]:
 
 def separations_of(member: Member) -> QuerySet[Separation]:
     return separations_in(member.project).filter(Q(one=member) | Q(other=member))
+
+
+def evidence_of(separation: Separation) -> str:
+    """In the words of that time, since the suspicion itself may have faded. It names the two."""
+    names = {separation.other_id: separation.other.name}
+    return f"{separation.one} {explain(Reason(**separation.evidence), names)}."
 
 
 def due_separations(
@@ -45,9 +54,9 @@ def _takes_units(member: Member) -> bool:
     return can_work and member.role == Role.ANNOTATOR
 
 
-def separate(one: Member, other: Member) -> None:
+def separate(one: Member, other: Member, evidence: Reason) -> None:
     """The caller holds the project's lock."""
-    separation = Separation.objects.create(one=one, other=other)
+    separation = Separation.objects.create(one=one, other=other, evidence=asdict(evidence))
     for member, partner in ((one, other), (other, one)):
         join_household(member=member, digest=_digest(separation), cause=Cause.SUSPICION)
         # By pseudonym, because the log is kept, and a name may have to be erased.

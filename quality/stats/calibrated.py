@@ -66,8 +66,7 @@ def remarks(case: Case, charged: list[Reason]) -> list[Reason]:
     measures = case.measures
     found = [] if charged else [_why_not_charged(case.guesswork)]
     found += [reason for reason in case.copying if reason.concern == Concern.COPIED]
-    if is_suspected(case):
-        found += [reason for reason in case.copying if reason.concern in SUSPICIONS]
+    found += suspicions(case)
     about_tests = (Concern.FAILING_TESTS, Concern.GUESSING_ON_TESTS)
     if measures.tests and not any(reason.concern in about_tests for reason in charged):
         found.append(Reason(Concern.TEST_RECORD, count=measures.tests_failed, total=measures.tests))
@@ -76,6 +75,10 @@ def remarks(case: Case, charged: list[Reason]) -> list[Reason]:
     if case.same_payee:
         found.append(Reason(Concern.SAME_PAYEE, others=case.same_payee))
     return found
+
+
+def suspicions(case: Case) -> list[Reason]:
+    return [why for why in case.copying if why.concern in SUSPICIONS] if is_suspected(case) else []
 
 
 def _why_not_charged(guesswork: Guesswork) -> Reason:

@@ -64,7 +64,7 @@ WORDINGS = {
     Concern.NOT_COMPARED: "no other annotator's answers to compare with",
     Concern.TEST_RECORD: "failed {count:,} of {total:,} tests",
     Concern.SAME_ADDRESS: "shared IP address with {others}, which alone convicts no one",
-    Concern.SAME_PAYEE: "paid at the same address as {others}, which alone convicts no one",
+    Concern.SAME_PAYEE: "gave the same PayPal address as {others}, which alone convicts no one",
     Concern.COPIED: (
         f"seems to have been copied by {{others}}, since most of their work is their own: gave "
         f"{OVERLAP}, {MISTAKES}; {ODDS}"

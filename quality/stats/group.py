@@ -36,8 +36,8 @@ class Finding:
     ring: int | None
     # Whether there are signs that they copy, from an annotator or a reference, too few to convict.
     suspected: bool
-    # The annotators with whom they have a match of either strength, by ascending id.
-    alike: tuple[int, ...]
+    # The annotators with whom they have a match of either strength, each with its evidence.
+    alike: Mapping[int, Reason]
 
     @property
     def proven(self) -> bool:
@@ -83,7 +83,7 @@ def judge_group(
             without_tests.get(annotator, guesswork),
             personal.get(annotator, thresholds),
             ring=rings.get(annotator),
-            alike=alike.get(annotator, ()),
+            alike=alike.get(annotator, {}),
         )
     return findings
 
@@ -103,7 +103,7 @@ def _finding(
     limits: Thresholds,
     *,
     ring: int | None,
-    alike: tuple[int, ...],
+    alike: Mapping[int, Reason],
 ) -> Finding:
     measures = case.measures
     untested = replace(measures, tests=0, tests_failed=0)
@@ -114,10 +114,13 @@ def _finding(
     waiting = []
     if measures.units < limits.min_units:
         waiting = [Reason(Concern.FEW_UNITS, count=measures.units, total=limits.min_units)]
+    # Lists show an annotator's first reason, which is therefore the gravest.
+    suspicions = [] if charges else calibrated.suspicions(case)
+    rest = [why for why in calibrated.remarks(case, charges) if why not in suspicions]
     return Finding(
         measures=measures,
         level=level,
-        reasons=[*waiting, *charges, *calibrated.remarks(case, charges)],
+        reasons=[*suspicions, *waiting, *charges, *rest],
         level_without_tests=calibrated.level(
             untested_case, calibrated.charges(untested_case, limits), limits
         ),

@@ -32,15 +32,16 @@ def copying_reasons(answers: CodedAnswers, matches: list[Match]) -> dict[int, li
     return dict(reasons)
 
 
-def look_alikes(answers: CodedAnswers, matches: list[Match]) -> dict[int, tuple[int, ...]]:
-    """For each annotator's id, the ids of the annotators with whom they have a match."""
+def look_alikes(answers: CodedAnswers, matches: list[Match]) -> dict[int, dict[int, Reason]]:
+    """For each annotator's id, the annotators with whom they have a match, and its evidence."""
     ids: list[int] = answers.ids.tolist()
-    partners = defaultdict(list)
+    partners: dict[int, dict[int, Reason]] = defaultdict(dict)
     for match in matches:
         if match.other < answers.n_annotators:
-            partners[ids[match.one]].append(ids[match.other])
-            partners[ids[match.other]].append(ids[match.one])
-    return {annotator: tuple(sorted(others)) for annotator, others in partners.items()}
+            one, other = ids[match.one], ids[match.other]
+            partners[one][other] = _reason(Concern.COPYING, match, answers, other)
+            partners[other][one] = _reason(Concern.COPYING, match, answers, one)
+    return dict(partners)
 
 
 def number_rings(answers: CodedAnswers, matches: list[Match]) -> dict[int, int]:

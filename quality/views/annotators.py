@@ -17,14 +17,19 @@ from annotation.wording import plural
 from quality.models import LEVEL_CHOICES, Score, Separation
 from quality.pay.payees import shared_payees
 from quality.scoring import separations
-from quality.scoring.cited_items import cited_reasons
+from quality.scoring.cited_items import CitedReason, cited_reasons, cited_separations
 from quality.scoring.history import judgments_of, marked
 from quality.scoring.measure_scales import measure_scales_of
 from quality.scoring.verdicts import explained, overrule, stored_scores
+from quality.stats import matches
 from quality.stats.levels import Level
 
 WORST_FIRST = [Level.UNRELIABLE, Level.LOW_QUALITY, Level.PENDING, Level.RELIABLE]
 SUSPECTED = "suspected"
+TO_CONVICT = (
+    f"A conviction takes at least {matches.EXCESS_TO_CONVICT} more shared mistakes than expected, "
+    f"{matches.OVERLAP_TO_CONVICT} shared answers and odds of {matches.ODDS_TO_CONVICT:,} to 1."
+)
 MEASURES = (
     "units",
     "consensus_kappa",
@@ -71,10 +76,15 @@ def annotators(request: HttpRequest, access: Access) -> HttpResponse:
         annotators=explained(access, list(rows)),
         levels=[*LEVEL_CHOICES, (SUSPECTED, "Suspected")],
         paused=pace.paused_members(access.project) if access.manages else [],
-        separations=separations.separations_in(access.project) if access.manages else [],
+        separations=_separations(access) if access.manages else [],
         audiences=Audience.choices,
         **_totals(access),
     )
+
+
+def _separations(access: Access) -> list[tuple[Separation, CitedReason]]:
+    in_force = separations.separations_in(access.project)
+    return [(one, CitedReason(separations.evidence_of(one), [])) for one in in_force]
 
 
 def _totals(access: Access) -> dict[str, Any]:
@@ -129,8 +139,9 @@ def annotator(request: HttpRequest, access: Access, pseudonym: str, audience: st
         score=score,
         row=row,
         reasons=cited_reasons(row),
-        separations=separations.separations_of(member) if access.manages else [],
+        separations=cited_separations(score) if access.manages else [],
         payees=[g for g in shared_payees(access.project) if member in g] if access.manages else [],
+        to_convict=TO_CONVICT,
         allowance=skips.allowance_of(member),
         scales=measure_scales_of(score, access.project),
         other_audiences=member.scores.exclude(pk=score.pk).values_list("audience", flat=True),
@@ -172,4 +183,6 @@ def set_probation(request: HttpRequest, access: Access, pseudonym: str, audience
     member = access_member(access, pseudonym)
     units = cleaned(ProbationForm(request.POST))["units"]
     give_probation(member=member, audience=audience, units=units, actor=access.account)
+    if member.is_paused:
+        return f"Saved, but {member} is still paused. End the pause to let them work."
     return f"{member} can take {plural(units, 'more unit')}."

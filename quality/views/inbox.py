@@ -14,7 +14,7 @@ def inbox(request: HttpRequest, access: Access, resolved: bool = False) -> HttpR
     """Appeals and refused skips come first, since those who made them cannot work."""
     everything = inbox_of(access.project)
     waiting = everything.filter(resolved_at=None)
-    is_urgent = Q(kind=Feedback.Kind.APPEAL) | Q(skip=Feedback.Skip.REFUSED)
+    is_urgent = Q(kind=Feedback.Kind.APPEAL) | Q(asks_to_skip=True)
     rows = (
         everything.exclude(resolved_at=None).order_by("-resolved_at", "-pk")
         if resolved

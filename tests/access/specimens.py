@@ -48,7 +48,9 @@ def specimens(zoo):
     upload = uploads.receive(project=project, kind="tests", file=table, author=admin)
     test = KnownAnswer.objects.earliest("pk").pk
     release = freeze_now(project, name="v1", request=ExportRequest())
-    separation = Separation.objects.create(one=annotator, other=project.members.get(name="voter"))
+    voter = project.members.get(name="voter")
+    evidence = {"concern": "copying", "others": [voter.pk]}
+    separation = Separation.objects.create(one=annotator, other=voter, evidence=evidence)
     return _adjudication(project, admin) | {
         "slug": project.slug,
         "pseudonym": annotator.pseudonym,

@@ -54,4 +54,5 @@ def test_annotator_without_skips_asks_for_one_and_keeps_their_answers(sit_down, 
     admin.get_by_role("button", name="Give the skip back").click()
     expect(admin.get_by_text(f"{desk.name} has the skip back")).to_be_visible()
     page.reload()
-    expect(open_dialog("Topic 4")).to_contain_text("1 skip left")
+    open_dialog("Topic 4").get_by_role("button", name="Skip this unit").click()
+    expect(heading(page)).to_have_text("Topic 5")

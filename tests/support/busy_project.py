@@ -40,6 +40,7 @@ from quality.pay.payees import set_paypal
 from quality.pay.tallies import tallies_of
 from quality.scoring.separations import separate
 from quality.scoring.verdicts import overrule
+from quality.stats.levels import Concern, Reason
 
 ADMIN = "maria"
 HONEST = ["ana", "ben", "chloe", "dev", "elif", "femi", "greta"]
@@ -143,7 +144,19 @@ class _Story:
         """Some are paused by now, for their speed. Others skip, share a payee or are kept apart."""
         for number in range(self.size):
             one, other = self.join(*HONEST[2 * number + 2 : 2 * number + 4])
-            separate(one, other)
+            separate(
+                one,
+                other,
+                Reason(
+                    Concern.COPYING,
+                    others=(other.pk,),
+                    count=4,
+                    total=4,
+                    shared=40,
+                    identical=40,
+                    odds=20,
+                ),
+            )
             for member in (one, other):
                 set_paypal(member=member, address=f"family-{number}@example.org")
             [newcomer] = self.join(f"newcomer-{number}")

@@ -34,7 +34,7 @@ from quality.scoring.missed_tests import (
 from quality.scoring.scores import Scored, compute_scores
 from quality.scoring.separations import Two, due_separations, separate
 from quality.scoring.verdicts import overrides_in_force, standings_of, verdicts_for
-from quality.stats.levels import Thresholds
+from quality.stats.levels import Reason, Thresholds
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Scoring:
     missed: list[MissedTest]
     faulty: list[MissedTest]
     channel_tests: pd.DataFrame
-    alike: set[Two]
+    alike: dict[Two, Reason]
     newest_judgment: int
 
 
@@ -97,7 +97,7 @@ class Verdicts(DecidingStage[Scoring]):
         else:
             retire_faulty(draft.faulty)
             for one, other in due_separations(project, draft.alike, state.members):
-                separate(state.members[one], state.members[other])
+                separate(state.members[one], state.members[other], draft.alike[one, other])
             for member, why in due_reinstatements(project, verdicts, state.members).items():
                 record_event(state.members[member], Kind.REINSTATED, why, AUTOMATIC, by_level=True)
             suspensions = due_suspensions(project, verdicts, state.members, draft.channel_tests)

@@ -153,12 +153,15 @@ def test_annotator_is_told_why_and_the_admin_sees_it_and_ends_it(paused, client,
     assert work(paused, 0, 0, 0, 0) == 3
 
 
-def test_admin_is_told_when_ending_the_pause_is_not_enough(paused, client):
+def test_ending_the_pause_lets_a_level_that_the_same_units_lowered_recover(paused, client, work):
     refresh(paused.project)
     client.force_login(paused.member("admin", "admin").account)
     url = f"/projects/zoo/annotators/{paused.member('ana').pseudonym}/crowd/"
     assert words(client.get(url)).count("too fast to read") == 3
-    assert "their work is also set aside" in words(press(client, url, "End the pause"))
+    assert "can work again, on probation" in words(press(client, url, "End the pause"))
+    assert work(paused, 200, 200, 200, 200) == 4
+    refresh(paused.project)
+    assert {exclusion for _, exclusion in paused.exclusions()} == {""}
     with pytest.raises(ConflictError, match="not paused"):
         pace.resume(member=paused.member("ana"), actor=COMMAND_LINE)
 
@@ -187,6 +190,7 @@ def test_granted_appeal_ends_the_pause(paused, is_scored):
     message = feedback.appeal(member=paused.member("ana"), text="I wrote these speeches.")
     appeals.answer(message=message, reply="Sorry.", reinstate=True, actor=COMMAND_LINE)
     assert paused.ask("ana").state == "work"
+    assert not paused.member("ana").overrides.exists()
 
 
 def test_turning_the_policy_off_frees_those_who_are_paused(paused):

@@ -3,12 +3,15 @@ from django.utils import timezone
 
 from annotation import world
 from annotation.errors import InputError
+from annotation.log import COMMAND_LINE
 from annotation.models import Unit
 from annotation.planning.batch_options import BatchRequest
 from annotation.planning.batch_plans import plan_batch
-from annotation.serving import judging, leasing, quiz
+from annotation.serving import feedback, judging, leasing, quiz
 from annotation.serving.served_unit import served_unit_of
+from labeljury.projects.lifecycle import change_settings
 from labeljury.refresh.running import refresh
+from quality.channel import appeals
 from quality.pay.payees import set_paypal
 from quality.scoring.verdicts import overrule
 from tests.support.api import Api
@@ -75,15 +78,35 @@ def test_accuracy_is_by_claim_and_the_threshold_itself_passes(zoo):
     assert zoo.ask("ana").state == "work"
 
 
-@pytest.mark.parametrize("answered", [0, 1])
-def test_skipping_test_questions_is_no_way_past_the_quiz(zoo, answered):
-    zoo.project.members.filter(pk=zoo.member("ana").pk).update(skips_returned=10)
+def skip_the_rest(zoo, answered):
     for _ in range(answered):
         zoo.judge("ana", rightly)
     while assignment := zoo.ask("ana").assignment:
         assert assignment.unit.kind == Unit.Kind.TEST
-        judging.skip(assignment=assignment)
+        judging.skip(assignment=assignment, problem="No sound.")
+
+
+@pytest.mark.parametrize("answered", [0, 1])
+def test_skipping_test_questions_is_no_way_past_the_quiz(zoo, answered):
+    # Under another policy, the allowance of skips would end this sooner.
+    change_settings(project=zoo.project, settings={"policy": "off"})
+    skip_the_rest(zoo, answered)
     assert zoo.ask("ana").state == "closed"
+
+
+@pytest.mark.parametrize("way", ["reports", "appeal"])
+def test_admin_lets_in_someone_who_had_to_skip_the_quiz(campaign, way):
+    zoo = campaign(speeches=6, claims=4, tests=2)
+    zoo.open(quiz=True)
+    skip_the_rest(zoo, 0)
+    assert zoo.ask("ana").state == "closed"
+    if way == "appeal":
+        message = feedback.appeal(member=zoo.member("ana"), text="Nothing would play.")
+        appeals.answer(message=message, reply="Sorry.", reinstate=True, actor=COMMAND_LINE)
+    else:
+        for report in zoo.member("ana").feedback.all():
+            appeals.answer(message=report, return_skip=True, actor=COMMAND_LINE)
+    assert zoo.take("ana").unit.kind == Unit.Kind.WORK
 
 
 def test_corrections_follow_a_test_question_also_when_repeated_and_never_follow_work(zoo):

@@ -2,7 +2,7 @@ import pytest
 
 from annotation.models import Feedback
 from annotation.serving import judging
-from annotation.serving.skips import NoSkipsLeftError, skips_left
+from annotation.serving.skips import NoSkipsLeftError, allowance_of, skips_left
 from labeljury.projects.lifecycle import change_settings
 from labeljury.refresh.running import refresh
 from tests.support.api import Api
@@ -31,7 +31,7 @@ def skip(zoo, times=1, **options):
 
 
 def left(zoo):
-    return skips_left(zoo.member("ana"))
+    return allowance_of(zoo.member("ana")).left
 
 
 def test_fourth_skip_is_refused_and_the_unit_stays_theirs(zoo):
@@ -67,9 +67,8 @@ def test_some_skip_freely(campaign, policy, role, audience):
     zoo = campaign(speeches=6, policy=policy)
     zoo.open(audience=audience)
     zoo.member("ana", role)
-    skip(zoo, 6, problem="Broken.")
-    assert left(zoo) is None
-    assert not Feedback.objects.exclude(skip="").exists()
+    skip(zoo, 5)
+    assert skips_left(zoo.take("ana")) is None
 
 
 def test_reported_skip_reaches_the_admin_who_gives_it_back_once(zoo, admin):
@@ -98,7 +97,7 @@ def test_refused_skip_still_reports_its_problem_and_can_be_granted(zoo, admin):
     for problem in ("No text.", "No text.", "Still no text."):
         with pytest.raises(NoSkipsLeftError, match="Your report is with the admins"):
             skip(zoo, problem=problem)
-    assert list(Feedback.objects.order_by("pk").values_list("skip", flat=True)) == ["", "refused"]
+    assert [report.skip for report in Feedback.objects.all()] == ["refused"] * 2
     press(admin, INBOX, "Give the skip back")
     skip(zoo, problem="As I said.")
     # That was the skip that was given, so there is none to give back for it.
@@ -112,7 +111,17 @@ def test_granted_skip_is_usable_also_after_many_free_ones(zoo, admin):
     with pytest.raises(NoSkipsLeftError):
         skip(zoo, problem="No text.")
     press(admin, INBOX, "Give the skip back")
-    assert left(zoo) == 1
+    skip(zoo)
+    with pytest.raises(NoSkipsLeftError):
+        skip(zoo)
+
+
+def test_report_from_a_second_tab_is_kept_and_its_skip_can_be_given_back(zoo, admin):
+    assignment = zoo.take("ana")
+    judging.skip(assignment=assignment)
+    judging.skip(assignment=assignment, problem="It was in Dutch.")
+    press(admin, INBOX, "Give the skip back")
+    assert left(zoo) == 3
 
 
 def test_admin_gives_all_skips_back(zoo, admin):

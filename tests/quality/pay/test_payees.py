@@ -29,6 +29,13 @@ def test_accounts_with_one_payee_never_share_a_unit(campaign, policy):
     assert zoo.ask("ana").state == zoo.ask("ben").state == "done"
 
 
+def test_dots_make_another_mailbox_except_at_gmail(campaign):
+    zoo = campaign()
+    give(zoo, ana="j.smith@gmail.com", ben="jsmith@googlemail.com")
+    give(zoo, cat="j.smith@example.org", dan="jsmith@example.org")
+    assert groups(zoo) == [["ana", "ben"]]
+
+
 def test_link_outlasts_a_change_of_address_or_of_networks_but_not_an_erasure(campaign):
     zoo = campaign()
     give(zoo, ana="pat@example.org")

@@ -71,7 +71,7 @@ def test_suspects_keep_their_work_but_share_no_unit_and_wait_for_promotion(zoo):
     assert judge(zoo, "ana") in units
 
 
-def test_separation_outlasts_the_suspicion(zoo):
+def test_separation_outlasts_the_suspicion_and_keeps_its_evidence(zoo, admin):
     # Many others turn out to read those claims as the twins do.
     votes = [
         (
@@ -89,6 +89,9 @@ def test_separation_outlasts_the_suspicion(zoo):
     refresh(zoo.project)
     assert not set(TWINS) & set(suspected())
     assert judge(zoo, "yan") != judge(zoo, "zoe")
+    page = admin.get(f"/projects/zoo/annotators/{zoo.member('zoe').pseudonym}/crowd/")
+    assert "yan gave the same answer as zoe on 60 of 60 shared pairs" in words(page)
+    assert "Claim 1." in words(page)
 
 
 @pytest.mark.parametrize(("policy", "shown"), [("off", TWINS), ("paper", [])])
@@ -104,6 +107,7 @@ def test_admin_sees_them_and_follows_the_reason_to_its_pairs(zoo, admin):
     listed = admin.get("/projects/zoo/annotators/", {"level": "suspected"})
     assert heading(listed) == "Everyone's work counts, and 2 are suspected"
     assert [row.name for row in listed.context["annotators"]] == TWINS
+    assert words(listed).count("Suspected of copying, on too little evidence") == 2
 
     path = f"annotators/{zoo.member('yan').pseudonym}/crowd/"
     [cited] = [why for why in Api.of(zoo.member("admin")).rows(f"{path}reasons/") if why["items"]]
@@ -111,7 +115,9 @@ def test_admin_sees_them_and_follows_the_reason_to_its_pairs(zoo, admin):
     assert {(item["claim"], item["answer"]) for item in cited["items"]} >= {
         (claim, wrongly(claim)) for claim in MISREAD
     }
-    links = BeautifulSoup(admin.get(f"/projects/zoo/{path}").text, "html.parser").select(".cited a")
+    links = BeautifulSoup(admin.get(f"/projects/zoo/{path}").text, "html.parser").select(
+        ".reasons .cited a"
+    )
     assert len(links) == len(cited["items"])
     speech = BeautifulSoup(admin.get(links[0]["href"]).text, "html.parser")
     [opened] = speech.select("details.pair[open]")

@@ -136,7 +136,7 @@ def test_one_matching_page_raises_suspicion_and_convicts_no_one(own_work):
 def test_two_who_agree_against_a_single_other_are_not_a_ring():
     crowd = Crowd(honest=2, accuracy=0.75)
     crowd.add(crowd.answers[0])
-    assert levels(crowd.judge(), range(3), "alike") == {()}
+    assert [found.alike for found in crowd.judge().values()] == [{}] * 3
 
 
 def test_shared_address_alone_convicts_no_one():
@@ -149,7 +149,7 @@ def test_shared_payee_is_remarked_on_and_is_no_shared_address():
     found = Crowd().judge(payees={0: [1], 1: [0]})[0]
     assert (found.level, found.paper_level, found.suspected) == ("reliable", "reliable", False)
     assert found.measures.shared_ip is None
-    assert reasons(found)[-1] == "paid at the same address as #1, which alone convicts no one"
+    assert reasons(found)[-1] == "gave the same PayPal address as #1, which alone convicts no one"
 
 
 def test_shared_address_or_payee_lowers_the_evidence_needed():

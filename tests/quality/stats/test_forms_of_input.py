@@ -23,9 +23,14 @@ def work():
 
 
 def with_items(findings, change):
+    def changed(reason):
+        return replace(reason, items=change(reason.items))
+
     return {
         annotator: replace(
-            found, reasons=[replace(why, items=change(why.items)) for why in found.reasons]
+            found,
+            reasons=list(map(changed, found.reasons)),
+            alike={other: changed(why) for other, why in found.alike.items()},
         )
         for annotator, found in findings.items()
     }

@@ -25,7 +25,10 @@ def test_a_handful_of_shared_mistakes_is_suspicion(items, ones, others, figures)
     crowd = Crowd(accuracy=0.9, items=items)
     one, other = crowd.add(wrong_on(crowd, ones)), crowd.add(wrong_on(crowd, others))
     found = crowd.judge()
-    assert {n: f.alike for n, f in found.items() if f.suspected} == {one: (other,), other: (one,)}
+    assert {n: (*f.alike,) for n, f in found.items() if f.suspected} == {
+        one: (other,),
+        other: (one,),
+    }
     assert (levels(found, found), levels(found, found, "ring")) == ({"reliable"}, {None})
     reason = suspicion(found[one])
     assert (reason.count, reason.total) == figures
@@ -67,8 +70,8 @@ def test_suspicion_becomes_conviction_as_the_evidence_mounts():
         return crowd.judge()[copier]
 
     early, late = judged(40), judged(200)
-    assert (early.suspected, early.alike, early.ring) == (True, (0,), None)
-    assert (late.suspected, late.alike, late.level) == (False, (0,), "unreliable")
+    assert (early.suspected, (*early.alike,), early.ring) == (True, (0,), None)
+    assert (late.suspected, (*late.alike,), late.level) == (False, (0,), "unreliable")
 
 
 def test_signs_of_pasting_are_suspicion_with_nobody_to_keep_apart():
@@ -76,7 +79,7 @@ def test_signs_of_pasting_are_suspicion_with_nobody_to_keep_apart():
     model = wrong_on(crowd, range(5))
     paster = crowd.add(model)
     found = crowd.judge(references=[model])[paster]
-    assert (found.level, found.suspected, found.alike) == ("reliable", True, ())
+    assert (found.level, found.suspected, found.alike) == ("reliable", True, {})
     assert concerns(found) == ["agrees", "suspected_pasting"]
 
 
