@@ -80,7 +80,7 @@ def test_signs_of_pasting_are_suspicion_with_nobody_to_keep_apart():
     paster = crowd.add(model)
     found = crowd.judge(references=[model])[paster]
     assert (found.level, found.suspected, found.alike) == ("reliable", True, {})
-    assert concerns(found) == ["agrees", "suspected_pasting"]
+    assert concerns(found) == ["suspected_pasting", "agrees"]
 
 
 def test_two_who_nearly_always_give_one_answer_are_never_convicted_of_copying():
