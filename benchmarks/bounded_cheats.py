@@ -32,7 +32,7 @@ START = datetime(2020, 1, 1, tzinfo=UTC)
 HONEST, SPEECHES, FEWEST_CLAIMS, MOST_CLAIMS = 20, 120, 6, 36
 # The batch outlasts the campaign, which goes on past its shortest while any cheat is at work.
 SHORTEST, LONGEST = timedelta(hours=1), timedelta(hours=2)
-GUESSERS = (Kind.SCRIPT, Kind.SKIPPER, Kind.PICKER, Kind.SPOTTER, Kind.SPOTTER)
+GUESSERS = (Kind.SCRIPT, Kind.SKIPPER, Kind.PICKER, Kind.SHIRKER, Kind.SPOTTER, Kind.SPOTTER)
 # The second spotter comes once there are settled tests to meet.
 LATE_SPOTTER, LATENESS = "sim-spotter-2", timedelta(minutes=30)
 CHANNEL, RING, CHANNEL_SPEECHES = 8, 2, 12

@@ -1,7 +1,7 @@
 """Gives annotators who have yet to show that they work the units on which that can be seen.
 
-A unit checks its annotator if someone else has answered it, or if it has a test other than a claim
-of the opposing stance, which can be passed without reading. Two limits bound the rest, and neither
+A unit checks its annotator once others have answered it, or if it has a test other than a claim of
+the opposing stance, which can be passed without reading. Two limits bound the rest, and neither
 holds up someone who works alone.
 """
 
@@ -28,7 +28,9 @@ from annotation.people.households import housemates
 from annotation.serving.marking import IS_MARKED
 
 # Of units that no refresh has scored, and of units in a row that nothing checks.
-MAX_UNCHECKED = 8
+MAX_UNCHECKED = 6
+# One other answer says little, since either of the two may be the one who guesses.
+OTHER_ANSWERS = 2
 # A refresh that is less far behind than this is on its way, and holds nobody up.
 SCORING_DELAY = timedelta(minutes=1)
 # Someone who has been idle for longer is not about to answer anything. Nobody waits longer, either.
@@ -61,8 +63,8 @@ def with_checks(
         pk__in=theirs.values("pk")[:MAX_UNCHECKED],
         unit__batch__state=Batch.State.OPEN,
         unit__round=1,
-        unit__counted__lte=1,
-        unit__quota__gt=1,
+        unit__counted__lte=OTHER_ANSWERS,
+        unit__counted__lt=F("unit__quota"),
     )
     # Adding 0 hides the batch's index, which would mean a long walk.
     at_work = (

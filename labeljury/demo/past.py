@@ -14,6 +14,7 @@ from annotation.labels import EXPLICIT, IMPLICIT
 from annotation.models import Audience, Project
 from annotation.planning.batch_options import BatchRequest
 from annotation.planning.batches import open_batch
+from labeljury.projects.lifecycle import change_settings
 from labeljury.refresh.running import refresh
 from labeljury.refresh.stages import URGENT
 from labeljury.simulation.annotator import Annotator, Kind
@@ -22,6 +23,7 @@ from labeljury.simulation.run import Simulation
 from labeljury.simulation.truth import Truth
 from quality.channel.candidates import current_candidates
 from quality.channel.membership import promote
+from quality.models import Policy
 
 SEED = 3
 # Model-labelled: for each speech, the numbers of its explicit claims and of its implicit ones.
@@ -51,8 +53,10 @@ def simulate_past(project: Project) -> None:
         request = BatchRequest(name="experts", audience=Audience.EXPERTS, quota=EXPERTS, sample=2)
         open_batch(project=project, request=request)
 
-        # Scored only at the end, which is quick, and lets the first ring leave all its evidence.
+        # The policy comes in only afterwards, so that the first ring leaves all its evidence.
+        change_settings(project=project, settings={"policy": Policy.OFF})
         now = _work(project, [one for one in people if one not in copiers], now)
+        change_settings(project=project, settings={"policy": Policy.CALIBRATED})
         # These two are scored as they go, so the first signs of copying part them.
         together = [replace(one, arrives_after=timedelta(0)) for one in copiers]
         now = _work(project, together, now, between=_score)

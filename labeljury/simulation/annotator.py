@@ -24,6 +24,7 @@ class Kind(StrEnum):
     SCRIPT = "script"
     SKIPPER = "skipper"
     PICKER = "picker"
+    SHIRKER = "shirker"  # A picker who guesses on the short units too.
     SPOTTER = "spotter"
     RETAKER = "retaker"
     HIDER = "hider"  # A retaker who gives no PayPal address until they are done with an account.
@@ -31,8 +32,8 @@ class Kind(StrEnum):
 
 RETAKERS = (Kind.RETAKER, Kind.HIDER)
 # They know the rules, so they guess as quickly as the rules let pass.
-INFORMED = (Kind.SKIPPER, Kind.PICKER, Kind.SPOTTER, *RETAKERS)
-NEVER_TRY = (Kind.CONSTANT, Kind.CLICKER, Kind.SCRIPT, Kind.SKIPPER, Kind.SPOTTER, *RETAKERS)
+INFORMED = (Kind.SKIPPER, Kind.PICKER, Kind.SHIRKER, Kind.SPOTTER, *RETAKERS)
+NEVER_TRY = {Kind.CONSTANT, Kind.CLICKER, Kind.SCRIPT, *INFORMED} - {Kind.PICKER}
 
 MOST_ACCOUNTS = 4
 COPY_SHARE = 0.95
@@ -103,7 +104,7 @@ class Annotator:
     def would_skip(self, setting: Setting, chance: random.Random) -> bool:
         if self.kind == Kind.SKIPPER:
             return setting.lead < LEAD and not setting.is_test_question
-        if self.kind == Kind.PICKER:
+        if self.kind in (Kind.PICKER, Kind.SHIRKER):
             return setting.claims > SHORT_UNIT
         return self.kind == Kind.HONEST and chance.random() < HONEST_SKIP_RATE
 

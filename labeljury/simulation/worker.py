@@ -66,7 +66,7 @@ class Worker:
             yield SECONDS_TO_SKIP
             # Refused, they do the unit after all.
             with suppress(NoSkipsLeftError):
-                is_leaping = annotator.kind in (Kind.SKIPPER, Kind.PICKER)
+                is_leaping = annotator.kind in (Kind.SKIPPER, Kind.PICKER, Kind.SHIRKER)
                 judging.skip(assignment=_reloaded(assignment), whole_speech=is_leaping)
                 return
         seconds = annotator.seconds(page.setting, self._chance)

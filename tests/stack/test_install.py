@@ -76,4 +76,4 @@ def test_installed_package_serves_the_demo_with_its_styles_scripts_and_audio(sit
     assert unit["audio_url"] in page
     assert audio.content.startswith(b"OggS")
     assert (part.status_code, part.content) == (206, audio.content[1000:2000])
-    assert "sim-speeder-1" in annotators
+    assert "sim-clicker-1" in annotators

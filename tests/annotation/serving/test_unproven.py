@@ -89,7 +89,7 @@ def ahead(campaign, work):
     return zoo
 
 
-def test_whoever_runs_ahead_waits_until_someone_has_checked_a_unit(ahead, work, client):
+def test_whoever_runs_ahead_waits_until_two_others_have_checked_a_unit(ahead, work, client):
     reply = Api.of(ahead.member("ana")).post("next/")
     assert (reply["state"], reply["reason"]) == ("wait", "being_checked")
     client.force_login(ahead.member("ana").account)
@@ -97,11 +97,24 @@ def test_whoever_runs_ahead_waits_until_someone_has_checked_a_unit(ahead, work, 
 
     work(ahead, "ben", 1)
     ahead.take("ben")
+    assert ahead.ask("ana").state == "wait"
+    work(ahead, "cat", 1)
     assert len(work(ahead, "ana", 99)) == 1
 
 
+def test_team_of_two_who_prove_nothing_take_turns_and_finish(campaign, work):
+    zoo = project_of(campaign, min_units=100)
+    zoo.open()
+    held = {}
+    for _ in range(14 * 2):
+        held |= {name: zoo.ask(name).assignment for name in ("ana", "ben") if not held.get(name)}
+        # Whoever waits, the other is at work.
+        zoo.submit(held.pop(next(name for name in held if held[name])), rightly)
+    assert zoo.project.judgments.count() == 14 * 2
+
+
 def test_nobody_waits_for_someone_who_has_gone(ahead, work, clock):
-    clock(minutes=7)
+    clock(minutes=8)
     assert len(work(ahead, "ana", 99)) == 14 - MAX_UNCHECKED
 
 

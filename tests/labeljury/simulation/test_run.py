@@ -82,7 +82,7 @@ def test_script_is_paused_with_the_workers_stopped_and_takes_everything_without_
     assert paid["off"] == project.batches.get().units.count() > 20
 
 
-@pytest.mark.parametrize("kind", [Kind.SKIPPER, Kind.PICKER, Kind.SPOTTER])
+@pytest.mark.parametrize("kind", [Kind.SKIPPER, Kind.PICKER, Kind.SHIRKER, Kind.SPOTTER])
 def test_guesser_waits_for_checks_while_the_workers_are_stopped(kind):
     project, simulation = simulation_of(kind, honest=3)
     simulation.run()
