@@ -33,7 +33,7 @@ def build() -> Callable[[], None]:
     from annotation.planning.batches import open_batch
     from labeljury.projects.lifecycle import create_project
 
-    project = create_project(slug="zoo", settings={"hidden_tests": "0"})
+    project = create_project(slug="zoo", settings={"hidden_tests": "0", "min_seconds": "0"})
     speeches = Speech.objects.bulk_create(
         Speech(project=project, key=str(number), topic="T", text="Seven words. " * 350)
         for number in range(ROUNDS * len(CHECKS))

@@ -84,7 +84,7 @@ def both_sides(release: Path, folder: Path, times: int, port: int | None) -> dic
     old = site_of(release, folder / "released", DATABASE_URL=url)
     size = {"speeches": times * campaigns.PAPER_SPEECHES, "claims": campaigns.PAPER_CLAIMS}
     old.run("migrate")
-    old.run("project", "create", "size", "min_units=10000")
+    old.run("project", "create", "size", "min_units=10000", "min_seconds=0")
     old.run("load", "size", *campaigns.files_for(old.folder, **size, tests=8))
     old.run("batch", "open", "size", "first")
     campaigns.fill(old, "size")
