@@ -191,7 +191,7 @@ def count_tests(campaign: Campaign, tally: Tally, truth: Truth) -> None:
     from annotation.labels import NO_MENTION
     from annotation.models import KnownAnswer
 
-    settled = KnownAnswer.objects.filter(origin=KnownAnswer.Origin.SETTLED)
+    settled = KnownAnswer.objects.settled()
     for speech, claim, answer in settled.values_list("speech__key", "claim_key", "answer"):
         is_wrong = (truth.signal(Claim(speech, claim)) < 0) != (answer == NO_MENTION)
         tally.counts.update(settled=1, settled_wrong=is_wrong)

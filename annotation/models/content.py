@@ -108,6 +108,9 @@ class KnownAnswerQuerySet(models.QuerySet["KnownAnswer"]):
         """All but the settled pairs, which are never put into a unit and never give a label."""
         return self.exclude(origin=KnownAnswer.Origin.SETTLED)
 
+    def settled(self) -> "KnownAnswerQuerySet":
+        return self.filter(origin=KnownAnswer.Origin.SETTLED)
+
 
 class KnownAnswer(Claim, InSentence):
     """The right answer for a claim about a speech. It matches a pair by fingerprint.

@@ -51,3 +51,7 @@ def shared_payees(project: Project) -> list[tuple[Member, ...]]:
     for use in given.order_by("member"):
         users[use.digest].append(use.member)
     return list(dict.fromkeys(tuple(group) for group in users.values() if len(group) > 1))
+
+
+def shared_payees_of(member: Member) -> list[tuple[Member, ...]]:
+    return [group for group in shared_payees(member.project) if member in group]

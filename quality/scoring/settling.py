@@ -30,7 +30,7 @@ def newly_settled(project: Project, snapshot: Snapshot, verdicts: Iterable[Verdi
     tests = KnownAnswer.objects.filter(speech__project=project)
     # An admin's ruling or a retirement has had the last word on these.
     closed = {
-        *tests.exclude(pair=None).values_list("pair", flat=True),
+        *tests.settled().values_list("pair", flat=True),
         *project.rulings.values_list("pair", flat=True),
         *snapshot.known_pairs["pair"].tolist(),
     }

@@ -15,7 +15,7 @@ from annotation.serving.eligibility import MAX_PROBATION_UNITS, give_probation
 from annotation.views.base import button, cleaned, page, paged, search, show
 from annotation.wording import plural
 from quality.models import LEVEL_CHOICES, Score, Separation
-from quality.pay.payees import shared_payees
+from quality.pay.payees import shared_payees_of
 from quality.scoring import separations
 from quality.scoring.cited_items import CitedReason, cited_reasons, cited_separations
 from quality.scoring.history import judgments_of, marked
@@ -26,6 +26,7 @@ from quality.stats.levels import Level
 
 WORST_FIRST = [Level.UNRELIABLE, Level.LOW_QUALITY, Level.PENDING, Level.RELIABLE]
 SUSPECTED = "suspected"
+STILL_PAUSED = "Saved, but {member} is still paused. End the pause to let them work."
 TO_CONVICT = (
     f"A conviction takes at least {matches.EXCESS_TO_CONVICT} more shared mistakes than expected, "
     f"{matches.OVERLAP_TO_CONVICT} shared answers and odds of {matches.ODDS_TO_CONVICT:,} to 1."
@@ -140,7 +141,7 @@ def annotator(request: HttpRequest, access: Access, pseudonym: str, audience: st
         row=row,
         reasons=cited_reasons(row),
         separations=cited_separations(score) if access.manages else [],
-        payees=[g for g in shared_payees(access.project) if member in g] if access.manages else [],
+        payees=shared_payees_of(member) if access.manages else [],
         to_convict=TO_CONVICT,
         allowance=skips.allowance_of(member),
         scales=measure_scales_of(score, access.project),
@@ -174,7 +175,7 @@ def set_level(request: HttpRequest, access: Access, pseudonym: str, audience: st
         member=member, audience=audience, actor=access.account, **cleaned(LevelForm(request.POST))
     )
     if member.is_paused and audience in member.vouched_for:
-        return f"Saved, but {member} is still paused. End the pause to let them work."
+        return STILL_PAUSED.format(member=member)
     return f"Saved for {member}. Labels follow in a moment."
 
 
@@ -184,5 +185,5 @@ def set_probation(request: HttpRequest, access: Access, pseudonym: str, audience
     units = cleaned(ProbationForm(request.POST))["units"]
     give_probation(member=member, audience=audience, units=units, actor=access.account)
     if member.is_paused:
-        return f"Saved, but {member} is still paused. End the pause to let them work."
+        return STILL_PAUSED.format(member=member)
     return f"{member} can take {plural(units, 'more unit')}."

@@ -13,7 +13,7 @@ from annotation.views.base import button, cleaned, page, paged, search, show
 from annotation.views.feedback import text_field
 from quality.models import Payout
 from quality.pay import ledger, payout_files, payouts, unit_pay, wages
-from quality.pay.payees import shared_payees
+from quality.pay.payees import shared_payees, shared_payees_of
 from quality.pay.tallies import tallies_of
 from quality.views.earnings import statement
 
@@ -68,7 +68,7 @@ def member_pay(request: HttpRequest, access: Access, pseudonym: str) -> HttpResp
         access,
         "pay/member_pay.html",
         form=CorrectionForm(),
-        payees=[group for group in shared_payees(access.project) if member in group],
+        payees=shared_payees_of(member),
         open_outcomes={*unit_pay.WITHHOLDABLE, *unit_pay.GRANTABLE},
         **context,
     )
