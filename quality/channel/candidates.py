@@ -35,7 +35,7 @@ def rank_candidates(
 
 
 def _may_join(member: Member) -> bool:
-    is_outside = not (member.in_channel or member.is_suspended or member.paused_at)
+    is_outside = not (member.in_channel or member.is_suspended or member.is_paused)
     can_work = member.is_active and member.origin != Member.Origin.IMPORTED
     return is_outside and can_work and member.role == Role.ANNOTATOR
 

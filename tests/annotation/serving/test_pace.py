@@ -9,6 +9,7 @@ from annotation.texts import GUIDELINES
 from labeljury.projects.lifecycle import change_settings
 from labeljury.refresh.running import refresh
 from quality.channel import appeals
+from quality.channel.candidates import current_candidates
 from quality.scoring.verdicts import overrule
 from tests.access.specimens import TONE
 from tests.support.api import Api
@@ -196,6 +197,14 @@ def test_granted_appeal_ends_the_pause(paused, is_scored):
 def test_turning_the_policy_off_frees_those_who_are_paused(paused):
     change_settings(project=paused.project, settings={"policy": "off"})
     assert (paused.ask("ana").state, pace.paused_members(paused.project)) == ("work", [])
+
+
+def test_pause_holds_back_promotion_only_while_it_is_in_force(paused):
+    refresh(paused.project)
+    overrule(member=paused.member("ana"), audience="crowd", level="reliable")
+    assert current_candidates(paused.project) == []
+    change_settings(project=paused.project, settings={"policy": "off"})
+    assert [one.member.name for one in current_candidates(paused.project)] == ["ana"]
 
 
 def test_guidelines_state_the_rules_that_the_server_applies(campaign):
