@@ -23,6 +23,7 @@ from annotation.models.invitations import Invitation
 from annotation.models.jobs import Job
 from annotation.models.log import LogEntry
 from annotation.models.projects import Member, Project, Role
+from annotation.models.receipts import Receipt
 from annotation.models.revisions import Revision, Subject
 from annotation.models.studies import ChannelGroup, ProlificToken, Study, StudySession
 from annotation.models.texts import Acceptance, Consent, Guidelines
@@ -63,6 +64,7 @@ __all__ = [
     "Project",
     "ProlificToken",
     "Question",
+    "Receipt",
     "Reference",
     "ReferenceAnswer",
     "Revision",

@@ -1,7 +1,10 @@
-"""What the pages of a project share: the access check, and a way to show refusals."""
+"""What the pages of a project share: the access check, and a way to show refusals.
+
+Every form acts once, by `repeats.py`. One that could undo a newer change also needs `stale.py`.
+"""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import wraps
 from typing import Any, Concatenate, TypeVar
 
@@ -10,13 +13,21 @@ from django.contrib.auth.decorators import login_required
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
-from django.shortcuts import redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
+from django.http import (
+    HttpRequest,
+    HttpResponse,
+    HttpResponseBase,
+    HttpResponseNotAllowed,
+    HttpResponseRedirect,
+)
+from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
+from annotation.db.transactions import changing
 from annotation.errors import InputError
 from annotation.people.access import Access, Right, access_project, account_of
+from annotation.views.repeats import note_refusal, ours
+from annotation.views.stale import SEEN, EditForm
 
 Result = TypeVar("Result")
 ProjectView = Callable[Concatenate[HttpRequest, Access, ...], Result]
@@ -27,10 +38,18 @@ WITH_FORM = (*READING, "POST")
 ROWS_PER_PAGE = 25
 
 
+class StaleFormError(Exception):
+    def __init__(self, form: EditForm) -> None:
+        self.form = form
+
+
 def page(
     right: Right, methods: tuple[str, ...] = READING
 ) -> Callable[[ProjectView[HttpResponseBase]], View]:
-    """The view gets an `Access` in place of the URL's slug, once the account has this right."""
+    """The view gets an `Access` in place of the URL's slug, once the account has this right.
+
+    A POST that says what its page showed runs in one transaction, under the project's lock.
+    """
 
     def decorate(view: ProjectView[HttpResponseBase]) -> View:
         @login_required
@@ -40,7 +59,8 @@ def page(
             access = access_project(account_of(request), slug, right)
             if request.method not in methods:
                 return HttpResponseNotAllowed(methods)
-            return view(request, access, **arguments)
+            with changing(access.project) if SEEN in request.POST else nullcontext():
+                return view(request, access, **arguments)
 
         return checked
 
@@ -54,13 +74,17 @@ def button(right: Right) -> Callable[[ProjectView[str]], View]:
         @page(right, ("POST",))
         @wraps(view)
         def pressed(request: HttpRequest, access: Access, **arguments: Any) -> HttpResponse:
+            came_from = request.POST.get("back") or request.headers.get("Referer")
+            back = ours(request, came_from) or access.project.get_absolute_url()
             try:
                 messages.success(request, view(request, access, **arguments))
+            except StaleFormError as stale:
+                template = "annotation/stale_form.html"
+                return show(request, access, template, form=stale.form, back=back)
             except InputError as error:
+                note_refusal(request)
                 messages.error(request, str(error))
-            back = request.headers.get("Referer", "")
-            is_ours = url_has_allowed_host_and_scheme(back, request.get_host())
-            return redirect(back if is_ours else access.project)
+            return HttpResponseRedirect(back)
 
         return pressed
 
@@ -93,6 +117,8 @@ def edited(form: BaseForm) -> dict[str, Any]:
 def cleaned(form: BaseForm) -> dict[str, Any]:
     """The values of a form behind a `button`, which has no page to show its errors on."""
     if not form.is_valid():
+        if isinstance(form, EditForm) and form.is_stale:
+            raise StaleFormError(form)
         raise InputError(
             " ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items())
         )

@@ -87,4 +87,3 @@ class ChangeForm(forms.Form):
 
 class StateForm(forms.Form):
     state = _field(CHANGING_OPTIONS["state"], required=True)
-    seen = forms.ChoiceField(choices=Batch.State.choices, required=False)

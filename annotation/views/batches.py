@@ -16,6 +16,7 @@ from annotation.serving.served_unit import sample_unit
 from annotation.views.base import WITH_FORM, button, cleaned, page, paged, posted, refusals_on, show
 from annotation.views.batch_forms import ChangeForm, StateForm
 from annotation.views.desk import desk_context
+from annotation.views.stale import refuse_stale
 from annotation.wording import plural
 
 
@@ -70,9 +71,8 @@ def _save(request: HttpRequest, access: Access, batch: Batch, form: ChangeForm) 
 @button(Right.MANAGE)
 def set_state(request: HttpRequest, access: Access, batch_id: int) -> str:
     batch = _batch(access, batch_id)
-    asked = cleaned(StateForm(request.POST))
-    seen = {"state": asked["seen"]} if asked["seen"] else None
-    change_batch(batch=batch, state=asked["state"], seen=seen, actor=access.account)
+    refuse_stale(request, "The batch's state", batch.state)
+    change_batch(batch=batch, actor=access.account, **cleaned(StateForm(request.POST)))
     return f"{batch} is {batch.state}."
 
 

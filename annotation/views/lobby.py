@@ -12,6 +12,7 @@ from annotation.serving import leasing, quiz
 from annotation.serving.feedback import announcements_for
 from annotation.texts import default_text, guidelines_of, render_markdown, with_pace_rules
 from annotation.views.base import WITH_FORM, button, cleaned, page, show
+from annotation.views.repeats import idempotent
 
 ANNOUNCEMENTS_SHOWN = 3
 
@@ -20,6 +21,7 @@ class AcceptForm(forms.Form):
     version = forms.IntegerField()
 
 
+@idempotent
 @page(Right.BELONG, WITH_FORM)
 def work(request: HttpRequest, access: Access) -> HttpResponse:
     """Only a POST takes a unit, so that no prefetch starts a clock."""

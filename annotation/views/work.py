@@ -22,8 +22,10 @@ from annotation.serving import feedback, judging, leasing, quiz, skips
 from annotation.serving.served_unit import AnswersError, served_unit_of
 from annotation.views.desk import desk_context
 from annotation.views.lobby import to_next_unit
+from annotation.views.repeats import idempotent
 
 
+@idempotent
 @login_required
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -6,7 +6,7 @@ from decimal import Decimal
 from django import template
 from django.template import RequestContext
 from django.urls import reverse
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from annotation.currencies import exactly
@@ -88,26 +88,6 @@ def tab(context: RequestContext, text: str, route: str) -> SafeString:
     url = reverse(route, args=[context["project"].slug])
     current = "page" if url == context.request.path else "false"
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, text)
-
-
-@register.simple_tag(takes_context=True)
-def post_button(
-    context: RequestContext,
-    text: str,
-    route: str,
-    *arguments: object,
-    look: str = "",
-    **fields: object,
-) -> SafeString:
-    """A form of one button, which posts `fields` to the route."""
-    hidden = {"csrfmiddlewaretoken": context["csrf_token"], **fields}
-    return format_html(
-        '<form class="inline" method="post" action="{}">{}<button class="{}">{}</button></form>',
-        reverse(route, args=arguments),
-        format_html_join("", '<input type="hidden" name="{}" value="{}">', hidden.items()),
-        look,
-        text,
-    )
 
 
 @register.simple_tag(takes_context=True)

@@ -5,6 +5,7 @@ import logging
 from django.db.models import Q
 
 from annotation import jobs
+from annotation.db.receipts import forget_old_receipts
 from annotation.loading import playback, uploads
 from annotation.models import Job, Pair, Project
 from annotation.people.retention import hash_old_addresses
@@ -48,6 +49,7 @@ def sweep() -> list[int]:
     playback.queue_recordings()
     hash_old_addresses()
     forget_old_attempts()
+    forget_old_receipts()
     releases.report_breakdowns()
     prolific.queue_due_checks()
     for project in Project.objects.all():
