@@ -24,6 +24,12 @@ class Case:
     is_test: bool  # Whether its ruling serves as one.
 
     @property
+    def group(self) -> str:
+        """The part of the queue that it stands in, in words."""
+        about = self.pair.doubt.get_about_display()
+        return about if self.pair.label.complete else f"{about}, with votes still missing"
+
+    @property
     def tally(self) -> list[tuple[str, int]]:
         counts = Counter(vote.label for vote in self.votes if not vote.reason)
         return [(label, counts[label]) for label in LABELS if counts[label]]

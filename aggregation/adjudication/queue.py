@@ -1,10 +1,11 @@
-"""The pairs that wait for a ruling, the most doubtful first."""
+"""The pairs that wait for a ruling: in groups by what a ruling is worth, and then by doubt."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import pandas as pd
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from aggregation.adjudication.spot_checks import awaiting_spot_check
 from aggregation.adjudication.turns import skipped_by, take_turn
@@ -16,6 +17,7 @@ from annotation.models import Account, Project
 LEAST_DOUBT = 0.1
 # Every ruling brings a refresh, which fills the queue up again.
 QUEUE_LENGTH = 1000
+IS_UNDECIDED = Q(pair__ruling=None)
 
 
 class Place(NamedTuple):
@@ -28,8 +30,25 @@ class Place(NamedTuple):
     about: str
 
 
+@dataclass(frozen=True)
+class Backlog:
+    """How many pairs are in doubt and have no ruling."""
+
+    queued: int
+    held_for_spot_check: int
+    has_more: bool  # The last refresh had no room for all, and the next one refills the queue.
+
+    @property
+    def in_doubt(self) -> int:
+        return self.queued + self.held_for_spot_check
+
+
 def rank_doubtful(project: Project, labels: pd.DataFrame) -> list[Place]:
-    """Pairs that may get more votes come last, since those may settle them."""
+    """Doubt is compared only within a group.
+
+    A doubt about the mention goes before one about explicitness, which is often a matter of taste.
+    Pairs that may get more votes come last, since those may settle them.
+    """
     voted = labels[labels["source"].isin([Label.Source.VOTES, Label.Source.EXPERTS])]
     against, finer = voted["p_no_mention"], voted[["p_explicit", "p_implicit"]]
     of_mention = against.clip(upper=1 - against).round(6)
@@ -67,8 +86,24 @@ def replace_queue(*, project: Project, queue: Sequence[Place]) -> None:
 
 def queue_of(project: Project) -> QuerySet[DoubtfulPair]:
     """Without the pairs that wait for a spot check, whose votes must stay unseen."""
-    unruled = project.doubtful_pairs.filter(pair__ruling=None)
-    return unruled.exclude(pair__in=awaiting_spot_check(project).values("pair")).order_by("rank")
+    return project.doubtful_pairs.filter(IS_UNDECIDED).exclude(_is_held(project)).order_by("rank")
+
+
+def backlog_of(project: Project) -> Backlog:
+    counts = project.doubtful_pairs.aggregate(
+        ranked=Count("pk"),
+        undecided=Count("pk", filter=IS_UNDECIDED),
+        held=Count("pk", filter=IS_UNDECIDED & _is_held(project)),
+    )
+    return Backlog(
+        queued=counts["undecided"] - counts["held"],
+        held_for_spot_check=counts["held"],
+        has_more=counts["ranked"] >= QUEUE_LENGTH,
+    )
+
+
+def _is_held(project: Project) -> Q:
+    return Q(pair__in=awaiting_spot_check(project).values("pair"))
 
 
 def next_doubtful(*, project: Project, account: Account) -> DoubtfulPair | None:

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from aggregation.adjudication import rulings, turns
 from aggregation.adjudication.cases import cases_of, open_pairs
-from aggregation.adjudication.queue import next_doubtful, queue_of
+from aggregation.adjudication.queue import backlog_of, next_doubtful, queue_of
 from aggregation.api.serializers import SpeechToReadSerializer, VoteSerializer
 from aggregation.models import DoubtfulPair
 from annotation.api.base import Resource, parse
@@ -36,6 +36,13 @@ class DoubtfulSerializer(CaseSerializer):
 
 class DoubtfulToReadSerializer(DoubtfulSerializer):
     speech = SpeechToReadSerializer(source="pair.speech")
+
+
+class BacklogSerializer(serializers.Serializer[Any]):
+    in_doubt = serializers.IntegerField()
+    queued = serializers.IntegerField()
+    held_for_spot_check = serializers.IntegerField()
+    has_more = serializers.BooleanField(help_text="The queue was full, so others may be in doubt.")
 
 
 class RulingSerializer(CaseSerializer):
@@ -66,13 +73,21 @@ class Cases(Resource):
 
 
 class Queue(Cases):
-    """The pairs that wait for a ruling, the most doubtful first."""
+    """The pairs that wait for a ruling.
+
+    Those that are `complete` come first, then those `about` the mention, then the greatest `doubt`.
+    """
 
     serializer_class = DoubtfulSerializer
 
     def rows(self) -> QuerySet[Pair]:
         waiting = queue_of(self.access.project).values("pair")
         return open_pairs(self.access).filter(pk__in=waiting).order_by("doubt__rank")
+
+    @action(detail=False, serializer_class=BacklogSerializer, filter_backends=[])
+    def backlog(self, request: Request, slug: str) -> Response:
+        """How many pairs are in doubt, with those that a spot check keeps out of the queue."""
+        return self.reply(backlog_of(self.access.project))
 
     @extend_schema(request=None, responses={200: DoubtfulToReadSerializer, 204: None})
     @action(methods=["POST"], detail=False, serializer_class=DoubtfulToReadSerializer)

@@ -9,7 +9,8 @@ from django.shortcuts import get_object_or_404, redirect
 
 from aggregation.adjudication import rulings, turns
 from aggregation.adjudication.cases import cases_of, open_pairs
-from aggregation.adjudication.queue import QUEUE_LENGTH, next_doubtful, queue_of
+from aggregation.adjudication.queue import backlog_of, next_doubtful, queue_of
+from aggregation.adjudication.spot_checks import awaiting_spot_check
 from aggregation.views.reading import LabelForm, reading
 from annotation.labels import CAPTIONS
 from annotation.people.access import Access, Right
@@ -40,7 +41,7 @@ def queue(request: HttpRequest, access: Access) -> HttpResponse:
         "aggregation/queue.html",
         rows=rows,
         cases=cases_of(list(pairs.order_by("doubt__rank")), access),
-        is_full=access.project.doubtful_pairs.count() == QUEUE_LENGTH,
+        backlog=backlog_of(access.project),
     )
 
 
@@ -49,7 +50,12 @@ def ruling_list(request: HttpRequest, access: Access) -> HttpResponse:
     ruled = open_pairs(access, access.project.rulings.all())
     rows = paged(request, ruled.order_by("-ruling__ruled_at", "pk"))
     cases = cases_of(list(rows), access)
-    return show(request, access, "aggregation/rulings.html", rows=rows, cases=cases)
+    held = access.project.rulings.filter(
+        pair__in=awaiting_spot_check(access.project).values("pair")
+    )
+    return show(
+        request, access, "aggregation/rulings.html", rows=rows, cases=cases, held=held.count()
+    )
 
 
 @page(Right.RULE, POST)
@@ -69,6 +75,12 @@ def case(request: HttpRequest, access: Access, pair_id: int) -> HttpResponse:
         with refusals_on(form):
             ruling = rulings.rule(pair=pair, author=access.account, **form.cleaned_data)
             messages.success(request, f"Ruled: {CAPTIONS[ruling.label]}.")
+            if form.cleaned_data["reason"] and not ruling.reason:
+                messages.warning(
+                    request,
+                    "The reason was written for the old ruling, so it was removed: "
+                    f"“{form.cleaned_data['reason']}” Open the ruling to give a new one.",
+                )
             if form.cleaned_data["replace"]:
                 return redirect("rulings", access.project.slug)
             return _to_next(request, access)

@@ -58,6 +58,7 @@ TABLE = [
     (READERS, ADMINS, "delete-release api-releases-detail api-releases-download"),
     (RULERS, RULERS, "adjudication next-case rulings case skip-case withdraw-ruling"),
     (RULERS, RULERS, "api-adjudication-list api-adjudication-next api-adjudication-skip"),
+    (RULERS, RULERS, "api-adjudication-backlog"),
     (RULERS, RULERS, "api-rulings-list api-rulings-detail spot-checks next-sampled sampled-pair"),
     (RULERS, RULERS, "api-sampled-pairs-next api-sampled-pairs-answer"),
     (READERS, ADMINS, "draw-spot-check end-spot-check api-spot-checks-list api-spot-checks-end"),

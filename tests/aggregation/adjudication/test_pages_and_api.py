@@ -1,9 +1,11 @@
+from bs4 import BeautifulSoup
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from aggregation.adjudication.spot_checks import draw_spot_check
 from labeljury.refresh.running import outdate, refresh
+from tests.support.pages import heading, words
 
 API, JSON = "/api/v1/projects/zoo", "application/json"
 
@@ -88,3 +90,42 @@ def test_queue_takes_as_many_queries_for_one_pair_as_for_three(bench):
     of_three = queries()
     bench.rule("c3", "explicit"), bench.rule("c2", "explicit")
     assert queries() == of_three
+
+
+def test_each_list_of_the_queue_follows_its_doubt_column(bench):
+    bench.zoo.open()
+    bench.zoo.judge("ana", "explicit"), bench.zoo.judge("ben", "no_mention")
+    refresh(bench.project)
+    page = BeautifulSoup(bench.client(bench.eve).get(url("adjudication")).text, "html.parser")
+    lists = {
+        table.find_previous("h2").text: [cell.text for cell in table.select("td.number")]
+        for table in page.select("table")
+    }
+    assert list(lists.items()) == [
+        ("Mentioned or not", ["40%", "20%"]),
+        ("Explicit or implicit", ["40%"]),
+        ("Mentioned or not, with votes still missing", ["50%"]),
+    ]
+
+
+def test_pairs_held_for_a_spot_check_are_still_in_doubt_and_still_ruled(bench):
+    bench.rule("c2", "no_mention")
+    draw_spot_check(project=bench.project, size=4, actor=bench.admin)
+    eve = bench.client(bench.eve)
+    queue, ruled = eve.get(url("adjudication")), eve.get(url("rulings"))
+    assert (heading(queue), heading(ruled)) == ("2 pairs are in doubt", "1 ruling")
+    assert "They are hidden until a spot check" in words(queue)
+    assert "Claim" not in words(queue) + words(ruled)
+    backlog = eve.get(f"{API}/adjudication/backlog/").json()
+    assert backlog == {"in_doubt": 2, "queued": 0, "held_for_spot_check": 2, "has_more": False}
+
+
+def test_full_queue_that_was_ruled_through_does_not_say_that_nothing_is_in_doubt(
+    bench, monkeypatch
+):
+    monkeypatch.setattr("aggregation.adjudication.queue.QUEUE_LENGTH", 1)
+    outdate(bench.project)
+    refresh(bench.project)
+    bench.rule("c3", "implicit")
+    page = bench.client(bench.eve).get(url("adjudication"))
+    assert heading(page) == "The queue is being filled again"
