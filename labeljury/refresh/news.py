@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from django.db.models import Count
 
-from annotation.models import Assignment, Batch
+from annotation.models import Assignment, Batch, KnownAnswer, Subject
 from annotation.serving.eligibility import audiences_of
 from labeljury.refresh.state import State
 
@@ -28,6 +28,13 @@ def suspended_members(state: State) -> str:
     """With all that can end a suspension but their score."""
     suspended = state.project.members.filter(is_suspended=True).order_by("pk")
     return _hashed(suspended.values_list("pk", "is_active", "role").annotate(Count("overrides")))
+
+
+def overruled_jurors(state: State) -> int:
+    """Overrides say who judges the tests. Where there are none, they need no new scoring."""
+    overrides = state.revisions[Subject.OVERRIDES]
+    tests = KnownAnswer.objects.filter(speech__project=state.project)
+    return overrides if overrides and tests.exists() else 0
 
 
 def who_may_work(state: State) -> str:

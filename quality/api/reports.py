@@ -40,7 +40,7 @@ class GroupReports(ListModelMixin, Resource):
 
 
 class MissedTests(ListModelMixin, Resource):
-    """Tests that someone failed. Jurors are those who are reliable as judged without tests."""
+    """Tests that someone failed. Jurors are reliable as judged without tests, or by an override."""
 
     model = MissedTest
     rights = (Right.READ, Right.MANAGE)

@@ -30,7 +30,7 @@ class GroupReport(models.Model):
 
 
 class MissedTest(models.Model):
-    """A test that someone failed. The jurors are those who are reliable as judged without tests."""
+    """A test that someone failed. `Verdict.is_juror` says who its jurors are."""
 
     test = models.OneToOneField(
         KnownAnswer, models.CASCADE, primary_key=True, related_name="misses"

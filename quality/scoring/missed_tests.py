@@ -6,16 +6,19 @@ from annotation.log import AUTOMATIC
 from annotation.models import KnownAnswer, Project
 from annotation.planning.known_answers import mark_retired
 from annotation.snapshots.snapshot import Snapshot
-from quality.models import MissedTest, Score
+from quality.models import MissedTest
 from quality.scoring.group_work import marked_tests
+from quality.scoring.verdicts import Verdict
 from quality.stats.missed_tests import is_faulty
 
 MOST_MISSED_KEPT = 200
 
 
-def missed_tests(project: Project, snapshot: Snapshot, scores: Iterable[Score]) -> list[MissedTest]:
+def missed_tests(
+    project: Project, snapshot: Snapshot, verdicts: Iterable[Verdict]
+) -> list[MissedTest]:
     """Unsaved, and the most missed first."""
-    jurors = {(score.member_id, score.audience) for score in scores if score.is_juror}
+    jurors = {(one.score.member_id, one.score.audience) for one in verdicts if one.is_juror}
     judgments = snapshot.judgments
     by_juror = judgments.set_index(["member", "audience"]).index.isin(jurors)
     tests = marked_tests(snapshot).drop_duplicates(["member", "test"], keep="last")

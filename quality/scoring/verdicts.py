@@ -40,6 +40,11 @@ class Verdict:
         return dict(LEVEL_CHOICES)[self.level]
 
     @property
+    def is_juror(self) -> bool:
+        """Whether they help to judge the tests: reliable without them, or by an admin's word."""
+        return self.override.level == Level.RELIABLE if self.override else self.score.is_juror
+
+    @property
     def exclusion(self) -> str:
         """Why the work is set aside; empty when it counts."""
         if self.level not in EXCLUDING_LEVELS:

@@ -63,7 +63,7 @@ class Verdicts(DecidingStage[Scoring]):
         "watch_tests",
         "watch_failures",
     )
-    news = (news.judgments, news.skips, news.suspended_members)
+    news = (news.judgments, news.skips, news.suspended_members, news.overruled_jurors)
     own_changes = (Subject.TESTS, "suspended_members")
     restarts = 2
 
@@ -71,7 +71,8 @@ class Verdicts(DecidingStage[Scoring]):
         project, snapshot = state.project, state.snapshot
         around = read_surroundings(project)
         scored = _score(project, snapshot, around)
-        missed = missed_tests(project, snapshot, scored.scores)
+        verdicts = verdicts_for(project, scored.scores, overrides_in_force(project))
+        missed = missed_tests(project, snapshot, verdicts)
         # Under `off` nothing is decided for the admin, who still sees the most-missed tests.
         faulty = [] if project.policy == Policy.OFF else faulty_tests(project, missed)
         if forgiven := {test.pk for test in faulty}:

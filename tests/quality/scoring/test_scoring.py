@@ -122,3 +122,24 @@ def test_override_needs_scored_work_and_a_real_level(campaign):
         overrule(member=member, audience="crowd", level="reliable")
     with pytest.raises(InputError, match="can set the level to"):
         overrule(member=member, audience="crowd", level="pending")
+
+
+def test_admins_levels_decide_who_is_reliable_in_judging_a_test(campaign, work):
+    zoo = campaign(claims=4, tests=1)
+    zoo.open()
+    for name in ("ana", "ben", "cat"):
+        work(zoo, name, 90, answer=lambda text: "explicit" if "aid" in text else honest(text))
+    refresh(zoo.project)
+
+    def failures_by_the_reliable(name, level):
+        overrule(member=zoo.member(name), audience="crowd", level=level)
+        refresh(zoo.project)
+        return list(zoo.project.missed_tests.values_list("jurors_failed", "failed"))
+
+    assert failures_by_the_reliable("ana", "reliable") == [(1, 3)]
+    assert failures_by_the_reliable("ben", "reliable") == [(2, 3)]
+    assert failures_by_the_reliable("ana", "unreliable") == [(1, 3)]
+    failures_by_the_reliable("ana", "reliable")
+    assert failures_by_the_reliable("cat", "reliable") == []
+    retired = zoo.project.speeches.get().known_answers.exclude(retired_at=None)
+    assert [test.claim for test in retired] == ["Unsaid 1."]
