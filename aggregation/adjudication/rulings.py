@@ -9,7 +9,7 @@ from annotation.db.transactions import changing, locked
 from annotation.errors import ConflictError, InputError
 from annotation.labels import CAPTIONS, LABEL_SETS, agree_on_mention
 from annotation.models import Account, KnownAnswer, Pair, Project, Subject
-from annotation.planning.known_answers import mark_retired
+from annotation.planning.known_answers import mark_retired, reason_for
 
 REASON_CHARACTERS = 2000
 
@@ -35,6 +35,8 @@ def rule(
     earlier = Ruling.objects.filter(pair=pair).first()
     if earlier and earlier.author_id != author.pk and not replace:
         raise ConflictError(f"Another expert has ruled on this pair: {CAPTIONS[earlier.label]}.")
+    if earlier:
+        reason = reason_for(label, reason, old_answer=earlier.label, old_reason=earlier.reason)
     with changing(project, Subject.RULINGS):
         values = {"label": label, "reason": reason.strip(), "ruled_at": world.now()}
         ruling, _ = Ruling.objects.update_or_create(

@@ -36,7 +36,10 @@ class KnownAnswerSerializer(serializers.ModelSerializer[KnownAnswer]):
 class RightAnswerSerializer(serializers.Serializer[Any]):
     answer = serializers.ChoiceField(list(CAPTIONS))
     reason = serializers.CharField(
-        required=False, allow_blank=True, max_length=CLAIM_CHARACTERS.default
+        required=False,
+        allow_blank=True,
+        max_length=CLAIM_CHARACTERS.default,
+        help_text="The old reason stays only if the answer does.",
     )
 
 
@@ -65,8 +68,7 @@ class KnownAnswers(ListModelMixin, RetrieveModelMixin, Resource):
     def correct(self, request: Request, **route: Any) -> Response:
         """Set the right answer and put the test in force. Everyone is scored again."""
         test = self.get_object()
-        answer = {"reason": test.reason} | parse(request, RightAnswerSerializer)
-        correct_test(test=test, actor=self.access.account, **answer)
+        correct_test(test=test, actor=self.access.account, **parse(request, RightAnswerSerializer))
         return self.reply(test)
 
     @extend_schema(request=None)

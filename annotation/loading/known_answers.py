@@ -6,6 +6,7 @@ from annotation.loading.draft import Draft
 from annotation.loading.report import Report
 from annotation.loading.rows import KnownAnswerRow, derived_key
 from annotation.models import KnownAnswer, Speech
+from annotation.planning.known_answers import reason_for
 from annotation.sentences.splitting import split_sentences
 from annotation.sentences.words import words_of
 
@@ -74,7 +75,18 @@ def _correct(
     known: KnownAnswer, row: KnownAnswerRow, sentence: Mapping[str, int], report: Report
 ) -> bool:
     """Say whether it has changed."""
-    given = (row.answer, row.reason or known.reason, KnownAnswer.Origin.FILE)
+    reason = reason_for(
+        row.answer, row.reason or None, old_answer=known.answer, old_reason=known.reason
+    )
+    if row.reason and not reason:
+        # If it were only dropped, loading the same file again would bring it back.
+        report.fault(
+            row.claim.place,
+            f"the answer changes from {known.answer} to {row.answer}, but the reason is still "
+            "that of the old answer. Rewrite the reason, or leave it empty.",
+        )
+        return False
+    given = (row.answer, reason, KnownAnswer.Origin.FILE)
     has_moved = any(getattr(known, name) != offset for name, offset in sentence.items())
     if given == (known.answer, known.reason, known.origin) and not has_moved:
         return False

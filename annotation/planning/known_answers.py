@@ -102,8 +102,18 @@ def _test_from(pair: Pair, given: Sequence[str]) -> KnownAnswer:
     )
 
 
+def reason_for(answer: str, reason: str | None, *, old_answer: str, old_reason: str) -> str:
+    """The reason to store with an answer that replaces another. None stands for the old reason.
+
+    A reason explains one answer, so it goes when the answer changes, even if it is sent again.
+    """
+    reason = old_reason if reason is None else reason.strip()
+    is_outdated = answer != old_answer and reason.split() == old_reason.split()
+    return "" if is_outdated else reason
+
+
 def correct_test(
-    *, test: KnownAnswer, answer: str, reason: str = "", actor: Actor = COMMAND_LINE
+    *, test: KnownAnswer, answer: str, reason: str | None = None, actor: Actor = COMMAND_LINE
 ) -> None:
     """Set the right answer, and put the test back in force. Everyone is scored again.
 
@@ -111,7 +121,9 @@ def correct_test(
     """
     project = test.speech.project
     with changing(project, Subject.TESTS):
-        test.answer, test.reason = answer, reason.strip()
+        test.refresh_from_db(fields=["answer", "reason"])
+        test.reason = reason_for(answer, reason, old_answer=test.answer, old_reason=test.reason)
+        test.answer = answer
         check_fields(test, ["answer"])
         test.retired_at, test.is_confirmed = None, True
         test.save(update_fields=["answer", "reason", "retired_at", "is_confirmed"])

@@ -23,7 +23,7 @@ class AnswerForm(forms.Form):
         required=False,
         max_length=CLAIM_CHARACTERS.default,
         widget=forms.Textarea({"rows": 3}),
-        help_text="Annotators read this after a test question.",
+        help_text="Annotators read this after a test question. A new answer needs a new reason.",
     )
 
 
@@ -46,6 +46,12 @@ def correct(request: HttpRequest, access: Access, test_id: int) -> HttpResponse:
         with refusals_on(form):
             correct_test(test=test, actor=access.account, **form.cleaned_data)
             messages.success(request, "Saved. Everyone who met this test is being scored again.")
+            if form.cleaned_data["reason"] and not test.reason:
+                messages.warning(
+                    request,
+                    "The reason was written for the old answer, so annotators no longer read it: "
+                    f"“{form.cleaned_data['reason']}” You can give a new one below.",
+                )
             return redirect(request.path)
     text = paragraphs(test.speech.text)
     return show(request, access, "annotation/test.html", test=test, form=form, paragraphs=text)
