@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import Resource, parse
-from annotation.api.work_serializers import TextSerializer
+from annotation.api.work_serializers import ConsentSerializer, TextSerializer
 from annotation.people.access import Right
 from annotation.texts import CONSENT, GUIDELINES, Series
 
@@ -38,3 +38,4 @@ class ConsentVersions(Versions):
     """The consent text, newest first."""
 
     series, model = CONSENT, CONSENT.model
+    serializer_class = ConsentSerializer

@@ -35,7 +35,7 @@ def next_unit(request: Request, slug: str) -> Response:
     if offer.hold:
         reply |= {"reason": offer.hold, "message": offer.hold.message}
     if offer.state == leasing.WorkState.CONSENT:
-        reply["consent"] = serializers.TextSerializer(consent_of(member.project)).data
+        reply["consent"] = serializers.ConsentToAcceptSerializer(consent_of(member.project)).data
     return Response(reply)
 
 

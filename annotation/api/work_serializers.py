@@ -5,7 +5,8 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from annotation.labels import LABELS
-from annotation.models import Scheme
+from annotation.models import Consent, Scheme
+from annotation.people.consent import in_full, notice_after
 from annotation.serving.feedback import MAX_CHARACTERS
 from annotation.serving.leasing import Hold, WorkState
 
@@ -69,6 +70,24 @@ class TextSerializer(serializers.Serializer[Any]):
     created_at = serializers.DateTimeField(read_only=True)
 
 
+class ConsentSerializer(TextSerializer):
+    notice = serializers.SerializerMethodField(
+        help_text="What is recorded, which members read after the text. Empty if that quotes it."
+    )
+
+    def get_notice(self, consent: Consent) -> str:
+        return notice_after(consent.markdown)
+
+
+class ConsentToAcceptSerializer(serializers.Serializer[Any]):
+    version = serializers.IntegerField()
+    markdown = serializers.SerializerMethodField(help_text="With the notice of what is recorded.")
+    created_at = serializers.DateTimeField()
+
+    def get_markdown(self, consent: Consent) -> str:
+        return in_full(consent.markdown)
+
+
 class AcceptanceSerializer(serializers.Serializer[Any]):
     version = serializers.IntegerField(help_text="Of the text that was read.")
 
@@ -76,7 +95,9 @@ class AcceptanceSerializer(serializers.Serializer[Any]):
 class OfferSerializer(serializers.Serializer[Any]):
     state = serializers.ChoiceField([state.value for state in WorkState])
     assignment = AssignmentSerializer(required=False)
-    consent = TextSerializer(required=False, help_text="The text to accept, in that state.")
+    consent = ConsentToAcceptSerializer(
+        required=False, help_text="The text to accept, in that state."
+    )
     reason = serializers.ChoiceField(
         [hold.value for hold in Hold], required=False, help_text="Beside `closed` or `wait`."
     )

@@ -1,18 +1,43 @@
-"""The text that tells members what is recorded, which they accept before they work."""
+"""What members accept before they work: the project's own text, and what the server records."""
 
 from django.db import transaction
+from django.utils.safestring import SafeString
 
 from annotation.errors import ConflictError
 from annotation.models import Acceptance, Consent, Member, Project
-from annotation.texts import default_text
+from annotation.texts import default_text, render_markdown
 
 
 def default_consent() -> str:
-    return default_text("consent.md", "recorded.md")
+    return default_text("consent.md")
+
+
+def notice_after(markdown: str) -> str:
+    """The notice of what is recorded, which follows any consent text that does not quote it whole.
+
+    An admin's words cannot replace it, since they do not change what the server records.
+    """
+    notice = default_text("recorded.md")
+    return "" if notice.strip() in markdown.replace("\r\n", "\n") else notice
+
+
+def in_full(markdown: str) -> str:
+    return "\n".join(filter(None, [markdown, notice_after(markdown)]))
+
+
+def render_in_full(markdown: str) -> SafeString:
+    # Apart, so that markup which the text leaves open cannot swallow the notice.
+    return render_markdown(markdown) + render_markdown(notice_after(markdown))
 
 
 def consent_of(project: Project) -> Consent | None:
     return project.consents.filter(version=project.consent_version).first()
+
+
+def render_version(project: Project, version: int) -> SafeString:
+    """Version 0 stands for no consent text, and is the notice alone."""
+    consent = project.consents.filter(version=version).first()
+    return render_in_full(consent.markdown if consent else "")
 
 
 @transaction.atomic

@@ -6,11 +6,11 @@ from django.shortcuts import redirect
 
 from annotation.models import Assignment, Member
 from annotation.people.access import Access, Right
-from annotation.people.consent import accept_consent, consent_of
+from annotation.people.consent import accept_consent, render_version
 from annotation.prolific.endings import settle
 from annotation.serving import leasing, quiz
 from annotation.serving.feedback import announcements_for
-from annotation.texts import default_text, guidelines_of, render_markdown, with_pace_rules
+from annotation.texts import guidelines_of, render_markdown, with_pace_rules
 from annotation.views.base import WITH_FORM, button, cleaned, page, show
 from annotation.views.repeats import idempotent
 
@@ -46,19 +46,20 @@ def work(request: HttpRequest, access: Access) -> HttpResponse:
         hold=prospect.hold,
         submitted=member.assignments.filter(state=Assignment.State.SUBMITTED).count(),
         failed_quiz=record if record.is_under(access.project.min_test_accuracy) else None,
-        **texts_for(member),
+        **texts_for(member, asks_consent=prospect.state == leasing.WorkState.CONSENT),
     )
 
 
-def texts_for(member: Member) -> dict[str, object]:
-    consent = consent_of(member.project)
+def texts_for(member: Member, *, asks_consent: bool = False) -> dict[str, object]:
+    """With the consent text that they are asked to accept, or else the one that they did."""
+    version = member.project.consent_version if asks_consent else member.consent_version
     guidelines = guidelines_of(member.project).markdown
     if member.is_bounded:
         guidelines = with_pace_rules(guidelines)
     return {
         "guidelines": render_markdown(guidelines),
-        "consent": consent and render_markdown(consent.markdown),
-        "recorded": render_markdown(default_text("recorded.md")),
+        "consent": render_version(member.project, version),
+        "has_agreed": member.consent_version > 0,
     }
 
 

@@ -12,9 +12,8 @@ from django.views.decorators.http import require_http_methods
 from annotation.errors import ConflictError, InputError
 from annotation.models import Study
 from annotation.people.access import Access, Right
-from annotation.people.consent import consent_of
+from annotation.people.consent import render_version
 from annotation.prolific import endings, sessions
-from annotation.texts import render_markdown
 from annotation.views.base import WITH_FORM, cleaned, page, show
 from annotation.views.signing_in import throttled_link
 
@@ -57,11 +56,10 @@ def study_link(request: HttpRequest, key: str) -> HttpResponse:
 
 
 def welcome_context(study: Study) -> dict[str, Any]:
-    consent = consent_of(study.project)
     return {
         "study": study,
         "project": study.project,
-        "consent": consent and render_markdown(consent.markdown),
+        "consent": render_version(study.project, study.project.consent_version),
     }
 
 

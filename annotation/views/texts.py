@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from annotation.people.access import Access, Right
-from annotation.people.consent import default_consent
+from annotation.people.consent import default_consent, render_in_full
 from annotation.texts import CONSENT, GUIDELINES, Series, render_markdown
 from annotation.views.base import WITH_FORM, page, posted, refusals_on, show
 
@@ -49,7 +49,7 @@ def _edit(request: HttpRequest, access: Access, series: Series, template: str) -
         access,
         template,
         form=form,
-        preview=render_markdown(markdown),
+        preview=render_in_full(markdown) if series is CONSENT else render_markdown(markdown),
         opened=opened,
         history=list(history.select_related("author").defer("markdown")[:VERSIONS_SHOWN]),
     )

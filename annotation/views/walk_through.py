@@ -57,7 +57,8 @@ def _page_of(study: Study, step: str) -> tuple[str, dict[str, Any]]:
         decline_url = study.no_consent_code and f"?step={DECLINED}"
         return "consent", welcome_context(study) | {"is_usable": True, "decline_url": decline_url}
     if step == START:
-        return "start", texts_for(Member(project=study.project)) | {
+        participant = Member(project=study.project, consent_version=study.project.consent_version)
+        return "start", texts_for(participant) | {
             "state": WorkState.WORK,
             "session": {"units_done": 0, "units": study.units},
         }

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from annotation.currencies import in_currency
 from annotation.models import Member
+from annotation.people.consent import notice_after
 from annotation.wording import plural
 from labeljury.exports.card.markdown import plain, table, verbatim
 from labeljury.exports.rows import Dataset
@@ -147,5 +148,8 @@ def consent(dataset: Dataset) -> Iterator[str]:
         if accepted := text.acceptances.filter(member__in=people).count():
             yield f"Version {text.version}, accepted by {plural(accepted, 'annotator')}:"
             yield verbatim(text.markdown)
+            if notice := notice_after(text.markdown):
+                yield "The server adds its own notice to that text:"
+                yield verbatim(notice)
     if unasked := people.filter(acceptances=None).count():
         yield f"{plural(unasked, 'annotator')} accepted no consent text on this server."
