@@ -14,7 +14,7 @@ from labeljury.console import charts
 from labeljury.console.overview import Overview, first_steps, overview_of
 from labeljury.console.status import status_of
 from labeljury.refresh.summary import stored_summary
-from quality.channel.membership import Kind, latest_events
+from quality.channel.membership import waiting_suspensions
 from quality.models import Score
 from quality.pay.payees import shared_payees
 from quality.pay.unit_pay import waiting_units
@@ -64,7 +64,7 @@ def _for_admins(access: Access, overview: Overview) -> dict[str, Any]:
     return {
         "steps": steps if any(not step.is_done and not step.is_optional for step in steps) else [],
         "money": charts.shares(money),
-        "suspensions": latest_events(project).filter(kind=Kind.SUSPENDED).count(),
+        "suspensions": waiting_suspensions(project).count(),
         "paused": len(paused_members(project)),
         "suspects": suspects.values("member").distinct().count(),
         "shared_payees": len(shared_payees(project)),

@@ -31,6 +31,20 @@ def latest_events(project: Project) -> QuerySet[ChannelEvent]:
     return events.filter(pk__in=events.values("member").annotate(last=Max("pk")).values("last"))
 
 
+def suspensions(project: Project) -> QuerySet[ChannelEvent]:
+    """The last step of each suspended member who could work again if it were undone."""
+    return latest_events(project).filter(
+        member__is_suspended=True,
+        member__is_active=True,
+        member__role__in=(Role.ANNOTATOR, Role.EXPERT),
+    )
+
+
+def waiting_suspensions(project: Project) -> QuerySet[ChannelEvent]:
+    """Those that an admin has yet to confirm or undo."""
+    return suspensions(project).filter(kind=Kind.SUSPENDED)
+
+
 def note_step(member: Member, kind: ChannelEvent.Kind) -> None:
     """Put the member where the step leaves them, unsaved."""
     member.in_channel = kind in (Kind.PROMOTED, Kind.REINSTATED)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from annotation.models import Audience
@@ -33,9 +34,7 @@ class CopyForm(forms.Form):
 @page(Right.MANAGE)
 def overview(request: HttpRequest, access: Access) -> HttpResponse:
     project = access.project
-    latest = list(
-        membership.latest_events(project).select_related("member").order_by("member__name")
-    )
+    latest = _by_name(membership.latest_events(project))
     scores = Score.objects.filter(member__project=project, member__in_channel=True)
     # A member's score in the channel, once they have one, replaces their score in the crowd.
     score_of = {
@@ -48,14 +47,18 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         request,
         access,
         "quality/channel.html",
-        waiting=[event for event in latest if event.kind == membership.Kind.SUSPENDED],
-        confirmed=[event for event in latest if event.kind == membership.Kind.CONFIRMED],
+        waiting=_by_name(membership.waiting_suspensions(project)),
+        confirmed=_by_name(membership.suspensions(project).filter(kind=membership.Kind.CONFIRMED)),
         members=[(e, score_of.get(e.member_id)) for e in latest if e.member.in_channel],
         candidates=candidates[:CANDIDATES_SHOWN],
         more_candidates=max(len(candidates) - CANDIDATES_SHOWN, 0),
         rows=paged(request, events.order_by("-pk")),
         copy_form=CopyForm(access),
     )
+
+
+def _by_name(events: QuerySet[ChannelEvent]) -> list[ChannelEvent]:
+    return list(events.select_related("member").order_by("member__name"))
 
 
 @button(Right.MANAGE)
