@@ -49,6 +49,7 @@ class Ruling(models.Model):
     label = models.CharField(max_length=12, choices=CAPTIONS)
     reason = models.TextField(blank=True)
     author = models.ForeignKey(Account, models.SET_NULL, null=True, related_name="+")
+    text_version = models.PositiveIntegerField(default=1, help_text="The speech's, at the time.")
     ruled_at = models.DateTimeField(default=world.now)
 
     def __str__(self) -> str:

@@ -25,7 +25,7 @@ from annotation.snapshots.snapshot import NO_MENTION_CODE, Snapshot
 
 
 def live_adaptive_batches(project: Project) -> QuerySet[Batch]:
-    return project.batches.filter(adaptive=True).exclude(state=Batch.State.CLOSED).order_by("pk")
+    return project.batches.filter(adaptive=True, state__in=Batch.LIVE).order_by("pk")
 
 
 def review_round(

@@ -20,6 +20,7 @@ from annotation.serving import feedback, judging, leasing, quiz
 from annotation.serving.evidence import takes_evidence
 from annotation.serving.served_unit import served_unit_of
 from annotation.serving.skips import skips_left
+from annotation.serving.wordings import text_shown
 from annotation.texts import guidelines_of
 
 
@@ -53,13 +54,14 @@ def _describe(slug: str, assignment: Assignment) -> dict[str, Any]:
     is_whole = unit.batch.scheme == Scheme.SPEECH
     shown = dict.fromkeys(line.sentence for line in served.lines)
     marking = takes_evidence(assignment.member.project, unit)
+    text = text_shown(assignment, speech)
     return {
         "id": assignment.public_id,
         "topic": speech.topic,
         "scheme": unit.batch.scheme,
-        "text": speech.text if is_whole else "\n".join(shown),
+        "text": text if is_whole else "\n".join(shown),
         "audio_url": audio_path(slug, speech) if is_whole else None,
-        "sentences": split_sentences(speech.text) if marking else [],
+        "sentences": split_sentences(text) if marking else [],
         "expires_at": assignment.expires_at,
         "claims": [
             {"key": line.key, "text": line.text} | ({} if is_whole else {"sentence": line.sentence})

@@ -1,6 +1,5 @@
 """Checks each row of a file on its own, and turns the good ones into records."""
 
-import hashlib
 import json
 import unicodedata
 from collections.abc import Iterator, Mapping
@@ -9,18 +8,13 @@ from dataclasses import dataclass
 from annotation import limits
 from annotation.labels import LABELS, NO_MENTION, parse_label
 from annotation.loading.report import Place, Report
+from annotation.sentences.words import fingerprint
 from annotation.tables import Table
 
 STANCES = {
     **dict.fromkeys(("pro", "for", "1", "+1", "1.0"), "pro"),
     **dict.fromkeys(("con", "against", "-1", "-1.0"), "con"),
 }
-
-
-def fingerprint(claim: str) -> str:
-    """Stored with every claim and used in derived ids, so it must never change."""
-    words = unicodedata.normalize("NFKC", claim).casefold().rstrip(". ").split()
-    return hashlib.sha256(" ".join(words).encode()).hexdigest()[:16]
 
 
 def derived_key(claim_fingerprint: str) -> str:

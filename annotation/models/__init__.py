@@ -16,6 +16,7 @@ from annotation.models.content import (
     ReferenceAnswer,
     Speech,
     Stance,
+    TextCorrection,
     TopicClaim,
 )
 from annotation.models.feedback import Announcement, Feedback
@@ -76,6 +77,7 @@ __all__ = [
     "Study",
     "StudySession",
     "Subject",
+    "TextCorrection",
     "Token",
     "TopicClaim",
     "Unit",

@@ -6,7 +6,7 @@ from django.db.models import F, Q
 from annotation import world
 from annotation.currencies import MOST_DECIMALS
 from annotation.defaults import FIRST_QUOTA
-from annotation.models.content import InSentence, KnownAnswer, Pair, Speech
+from annotation.models.content import InSentence, KnownAnswer, MadeOnText, Pair, Speech
 from annotation.models.projects import LABEL_SET_CHOICES, Member, Project, between
 from annotation.wording import plural
 
@@ -37,6 +37,9 @@ class Batch(models.Model):
         OPEN = "open"
         PAUSED = "paused"
         CLOSED = "closed"
+        VOID = "void"
+
+    LIVE = (State.OPEN, State.PAUSED)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="batches")
     name = models.CharField(max_length=100)
@@ -78,6 +81,11 @@ class Batch(models.Model):
     most_test_units = models.PositiveIntegerField(
         default=0, help_text="Test questions that one annotator may get, the quiz included."
     )
+    takes_over = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="It got only free pairs, so no earlier batch goes on asking about them.",
+    )
     queue_end = models.PositiveBigIntegerField(default=0, help_text="The last position given out.")
     opened_at = models.DateTimeField(default=world.now)
 
@@ -105,7 +113,7 @@ class Batch(models.Model):
         return self.budget is None or self.committed + price <= self.budget
 
 
-class Unit(models.Model):
+class Unit(MadeOnText):
     class Kind(models.TextChoices):
         WORK = "work"
         TEST = "test", "Test question"
@@ -121,6 +129,15 @@ class Unit(models.Model):
         default=False,
         db_default=False,
         help_text="Its speech is still in doubt, but nobody is left to take another round.",
+    )
+    is_withdrawn = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="It has nothing left to ask, or its batch is void. It is in no queue or total.",
+    )
+    omitted = models.JSONField(default=list, help_text="The positions that it no longer asks.")
+    asks_again = models.BooleanField(
+        default=False, db_default=False, help_text="A correction left its pairs short of answers."
     )
     quota = models.PositiveIntegerField()
     counted = models.PositiveIntegerField(default=0)
@@ -155,7 +172,7 @@ class Unit(models.Model):
 
     @property
     def belongs_in_queue(self) -> bool:
-        return self.kind == self.Kind.WORK and self.has_free_slot
+        return self.kind == self.Kind.WORK and self.has_free_slot and not self.is_withdrawn
 
 
 class Question(InSentence):

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from annotation import world
 from annotation.labels import CAPTIONS
 from annotation.limits import KEY_CHARACTERS, NAME_CHARACTERS, TOPIC_CHARACTERS
 from annotation.models.projects import Project
@@ -62,13 +63,39 @@ class Audio(models.Model):
         return reverse("audio", args=[slug, self.digest], query=query)
 
 
-class Speech(models.Model):
+class Withdrawable(models.Model):
+    withdrawn_at = models.DateTimeField(
+        null=True, help_text="Since then it is out of the work and the results."
+    )
+    withdrawal_reason = models.TextField(
+        blank=True, default="", db_default="", help_text="For admins only."
+    )
+
+    class Meta:
+        abstract = True
+
+
+class MadeOnText(models.Model):
+    """A correction stamps the rows of its speech, so whatever makes one need not know of it."""
+
+    former_version = models.PositiveIntegerField(
+        null=True, help_text="The speech's version that it was made on, unless that is the latest."
+    )
+
+    class Meta:
+        abstract = True
+
+
+class Speech(Withdrawable):
     project = models.ForeignKey(Project, models.CASCADE, related_name="speeches")
     key = models.CharField(max_length=KEY_CHARACTERS)
     topic = models.CharField(max_length=TOPIC_CHARACTERS)
     stance = models.CharField(max_length=3, choices=Stance, blank=True)
     text = models.TextField()
     audio = models.ForeignKey(Audio, models.PROTECT, null=True, related_name="speeches")
+    version = models.PositiveIntegerField(
+        default=1, db_default=1, help_text="Rises when its text or a claim of it is corrected."
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "key"], name="speech_key_once")]
@@ -121,7 +148,12 @@ class TopicClaim(Claim):
         ]
 
 
-class Pair(Claim):
+class PairQuerySet(models.QuerySet["Pair"]):
+    def in_use(self) -> "PairQuerySet":
+        return self.filter(withdrawn_at=None, speech__withdrawn_at=None)
+
+
+class Pair(Claim, Withdrawable):
     """A speech with one candidate claim. A claim's id need only be unique within its speech."""
 
     speech = models.ForeignKey(Speech, models.CASCADE, related_name="pairs", db_index=False)
@@ -129,8 +161,36 @@ class Pair(Claim):
         default=False, help_text="It exists only because of the speech's topic and stance."
     )
 
+    objects = PairQuerySet.as_manager()
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["speech", "claim_key"], name="pair_once")]
+        indexes = [
+            models.Index(
+                fields=["speech"],
+                condition=models.Q(withdrawn_at__isnull=False),
+                name="pair_withdrawn",
+            )
+        ]
+
+
+class TextCorrection(models.Model):
+    """What a speech, or one claim of it, read before a version."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="text_corrections")
+    speech = models.ForeignKey(Speech, models.CASCADE, related_name="corrections")
+    pair = models.ForeignKey(Pair, models.CASCADE, null=True, related_name="corrections")
+    version = models.PositiveIntegerField(help_text="The speech's first with the new text.")
+    former_text = models.TextField()
+    text = models.TextField()
+    answers_stand = models.BooleanField(help_text="The two texts mean the same.")
+    former_spans = models.JSONField(
+        default=dict, help_text="Where the sentences of questions and tests were, by their ids."
+    )
+    created_at = models.DateTimeField(default=world.now)
+
+    def __str__(self) -> str:
+        return f"version {self.version} of {self.speech}"
 
 
 class KnownAnswerQuerySet(models.QuerySet["KnownAnswer"]):
@@ -138,11 +198,14 @@ class KnownAnswerQuerySet(models.QuerySet["KnownAnswer"]):
         """All but the settled pairs, which are never put into a unit and never give a label."""
         return self.exclude(origin=KnownAnswer.Origin.SETTLED)
 
+    def in_force(self) -> "KnownAnswerQuerySet":
+        return self.filter(retired_at=None, is_annulled=False)
+
     def settled(self) -> "KnownAnswerQuerySet":
         return self.filter(origin=KnownAnswer.Origin.SETTLED)
 
 
-class KnownAnswer(Claim, InSentence):
+class KnownAnswer(Claim, InSentence, MadeOnText):
     """The right answer for a claim about a speech. It matches a pair by fingerprint.
 
     It may name a sentence that makes the claim, which the sentence scheme needs for a test.
@@ -160,6 +223,12 @@ class KnownAnswer(Claim, InSentence):
     reason = models.TextField(blank=True)
     origin = models.CharField(max_length=20, choices=Origin, default=Origin.FILE)
     retired_at = models.DateTimeField(null=True)
+    is_annulled = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="It rests on something that is withdrawn, void or corrected.",
+    )
+    voided_by = models.JSONField(null=True, help_text="The void batches whose votes made it.")
     is_confirmed = models.BooleanField(
         default=False, help_text="An admin stands by it, however many fail it."
     )

@@ -24,6 +24,7 @@ class Project(models.Model):
     slug = models.SlugField(unique=True)
     title = models.CharField(max_length=200)
     created_at = models.DateTimeField(default=world.now)
+    archived_at = models.DateTimeField(null=True)
     guidelines_version = models.PositiveIntegerField(default=0)
     consent_version = models.PositiveIntegerField(default=0, help_text="0 while it asks for none.")
     open_sign_up = models.BooleanField(default=False)

@@ -9,6 +9,7 @@ from django.urls import reverse
 from annotation import world
 from annotation.currencies import MOST_DECIMALS
 from annotation.models.batches import Unit
+from annotation.models.content import MadeOnText
 from annotation.models.projects import Member, Project
 
 
@@ -31,7 +32,7 @@ class Activity(models.Model):
 ACTIVITY_FIELDS = [field.name for field in Activity._meta.fields]
 
 
-class Assignment(Activity):
+class Assignment(Activity, MadeOnText):
     """A member's hold on a unit. Its state changes only under the unit's row lock."""
 
     class State(models.TextChoices):
@@ -63,6 +64,12 @@ class Assignment(Activity):
     guidelines_version = models.PositiveIntegerField()
     price = models.DecimalField(max_digits=10, decimal_places=MOST_DECIMALS)
     funded = models.BooleanField(default=False, help_text="The batch's budget covers its price.")
+    recalled_at = models.DateTimeField(
+        null=True, help_text="Its unit was withdrawn in their hands. It is paid, submitted or not."
+    )
+    notice = models.TextField(
+        blank=True, default="", db_default="", help_text="What an admin changed while they held it."
+    )
     draft = models.JSONField(default=dict)
     draft_evidence = models.JSONField(default=dict, help_text="Claim key -> sentence numbers.")
     draft_revision = models.PositiveIntegerField(default=0)
@@ -112,7 +119,7 @@ class Exclusion(models.TextChoices):
     ADMIN = "admin"
 
 
-class Judgment(Activity):
+class Judgment(Activity, MadeOnText):
     """A submitted assignment, or imported votes. Only `exclusion` ever changes."""
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="judgments", db_index=False)

@@ -159,7 +159,7 @@ CHANGING_OPTIONS = {
         Kind.CHOICE,
         "State",
         "Only an open batch hands out units.",
-        choices=Batch.State.choices,
+        choices=Batch.State.choices[:3],
     ),
 }
 

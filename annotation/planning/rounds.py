@@ -47,7 +47,7 @@ def apply_reviews(reviews: Sequence[RoundReview]) -> None:
 def _is_ruled_out(review: RoundReview) -> bool:
     """By an admin, while it was being planned."""
     now = Batch.objects.get(pk=review.batch.pk)
-    return now.state == Batch.State.CLOSED or now.quota < review.batch.quota
+    return now.state not in Batch.LIVE or now.quota < review.batch.quota
 
 
 def _withdraw(batch: Batch, stranded: Sequence[int]) -> None:

@@ -1,5 +1,6 @@
 """What counts as a word when sentences are compared."""
 
+import hashlib
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -20,3 +21,9 @@ def words_of(text: str) -> list[str]:
 def vocabulary(texts: Iterable[str]) -> set[str]:
     """The words whose vectors are needed to compare these speeches and claims."""
     return {word for text in texts for word in words_of(text)}
+
+
+def fingerprint(claim: str) -> str:
+    """Stored with every claim and used in derived ids, so it must never change."""
+    words = unicodedata.normalize("NFKC", claim).casefold().rstrip(". ").split()
+    return hashlib.sha256(" ".join(words).encode()).hexdigest()[:16]

@@ -8,9 +8,10 @@ from django.db.models import QuerySet
 from annotation.db.chunks import in_chunks
 from annotation.errors import InputError
 from annotation.labels import LABEL_OF_LETTER, NO_MENTION
-from annotation.models import Judgment, Project, Question, Scheme, Speech, Unit
+from annotation.models import Assignment, Judgment, Project, Question, Scheme, Speech, Unit
 from annotation.sentences.splitting import split_sentences
 from annotation.serving.served_unit import ServedUnit
+from annotation.serving.wordings import text_shown
 from annotation.wording import some_of
 
 # Claim key -> places in the list that `split_sentences` gives.
@@ -21,16 +22,19 @@ def takes_evidence(project: Project, unit: Unit) -> bool:
     return project.evidence and unit.batch.scheme == Scheme.SPEECH
 
 
-def check_marks(marks: Marks, *, unit: Unit, served: ServedUnit) -> list[tuple[int, int, int]]:
+def check_marks(
+    marks: Marks, *, assignment: Assignment, served: ServedUnit
+) -> list[tuple[int, int, int]]:
     """The marks as a judgment keeps them. A test takes them exactly as a claim does."""
     if not any(marks.values()):
         return []
+    unit = assignment.unit
     if unit.batch.scheme != Scheme.SPEECH:
         raise InputError("A sentence-level unit takes no evidence. Leave it out.")
     positions = {line.key: position for position, line in enumerate(served.in_stored_order)}
     if unknown := [key for key in marks if key not in positions]:
         raise InputError(f"These keys of the evidence are not claims: {some_of(unknown)}.")
-    spans = split_sentences(unit.speech.text)
+    spans = split_sentences(text_shown(assignment, unit.speech))
     if beyond := [k for k, marked in marks.items() if not all(0 <= n < len(spans) for n in marked)]:
         raise InputError(
             f"Sentences are numbered from 0 to {len(spans) - 1}. "
@@ -40,7 +44,11 @@ def check_marks(marks: Marks, *, unit: Unit, served: ServedUnit) -> list[tuple[i
 
 
 def refuse_unmentioned(marks: Marks, answers: Mapping[str, str]) -> None:
-    if keys := [key for key, marked in marks.items() if marked and answers[key] == NO_MENTION]:
+    if keys := [
+        key
+        for key, marked in marks.items()
+        if marked and answers.get(key, NO_MENTION) == NO_MENTION
+    ]:
         raise InputError(
             f"Only a mentioned claim has evidence, and these are not: {some_of(keys)}."
         )

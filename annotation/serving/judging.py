@@ -54,7 +54,7 @@ def save_draft(
     _refuse_if_study_is_over(assignment)
     served, marks = blank_unit_of(assignment), evidence or {}
     served.check(answers, complete=False)
-    check_marks(marks, unit=assignment.unit, served=served)
+    check_marks(marks, assignment=assignment, served=served)
     changes = {
         "draft": dict(answers),
         "draft_evidence": {key: sorted(set(marked)) for key, marked in marks.items() if marked},
@@ -85,7 +85,7 @@ def submit(
         return assignment.judgment
     served, marks = blank_unit_of(assignment), evidence or {}
     letters = served.encode(answers)
-    spans = check_marks(marks, unit=assignment.unit, served=served)
+    spans = check_marks(marks, assignment=assignment, served=served)
     refuse_unmentioned(marks, answers)
     submission = _Submission(letters, spans, address, activity or {})
     with transaction.atomic():
@@ -141,7 +141,8 @@ def _record(assignment: Assignment, submission: _Submission, *, lost_slot: bool)
     )
     if submission.address and member.is_active:  # They may just have been erased.
         Address.objects.create(judgment=judgment, address=submission.address)
-    _use_up_a_unit(member, assignment.unit.batch.audience)
+    if not assignment.recalled_at:
+        _use_up_a_unit(member, assignment.unit.batch.audience)
     pace.note_pace(assignment, seconds)
     return judgment
 
@@ -208,7 +209,9 @@ def _give_back(assignment: Assignment, unit: Unit, *, whole_speech: bool) -> Non
 
 def _lock(assignment: Assignment) -> Unit:
     unit = slots.lock_unit(assignment.unit_id)
-    assignment.refresh_from_db(fields=["state", "funded", "skips_free", *ACTIVITY_FIELDS])
+    assignment.refresh_from_db(
+        fields=["state", "funded", "skips_free", "recalled_at", "notice", *ACTIVITY_FIELDS]
+    )
     return unit
 
 

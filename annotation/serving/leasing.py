@@ -135,12 +135,24 @@ def _assign(member: Member, unit_id: int) -> Assignment | None:
             closes_speech=unit.kind == Unit.Kind.TEST,
         )
     assignment.member = member
-    if assignment.is_finished or not slots.fund(assignment, batch):
+    if assignment.is_finished or not _fund_at_best_price(assignment, batch):
         return None
     assignment.state = Assignment.State.HELD
     assignment.expires_at = _lease_end(project)
-    assignment.save(update_fields=["state", "expires_at", "funded"] if assignment.pk else None)
+    assignment.save(
+        update_fields=["state", "expires_at", "funded", "price"] if assignment.pk else None
+    )
     return assignment
+
+
+def _fund_at_best_price(assignment: Assignment, batch: Batch) -> bool:
+    """Someone who comes back to a unit that was repriced gets the better price, budget allowing."""
+    prices = {assignment.price} if assignment.recalled_at else {assignment.price, batch.price}
+    for price in sorted(prices, reverse=True):
+        assignment.price = price
+        if slots.fund(assignment, batch):
+            return True
+    return False
 
 
 @prepared

@@ -8,7 +8,7 @@ from annotation.labels import LABELS, NO_MENTION, agree_on_mention
 
 # The questions whose answers are marked right or wrong. A claim that is not mentioned is in no
 # sentence, but one that is mentioned is known only in the sentence that its test names.
-IS_MARKED = Q(test__isnull=False, test__retired_at=None) & (
+IS_MARKED = Q(test__isnull=False, test__retired_at=None, test__is_annulled=False) & (
     Q(sentence_start=None)
     | Q(test__answer=NO_MENTION)
     | Q(sentence_start=F("test__sentence_start"))

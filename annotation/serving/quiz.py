@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation import world
-from annotation.labels import LABEL_OF_LETTER, LABEL_SETS, MENTIONED
+from annotation.labels import LABEL_OF_LETTER, LABEL_SETS, MENTIONED, UNANSWERED
 from annotation.models import Assignment, Audience, Batch, Judgment, Member, Question, Unit
 from annotation.people.households import Cause, sharers
 from annotation.serving.marking import IS_MARKED, passes
@@ -40,7 +40,7 @@ def quiz_records(
     judgments: QuerySet[Judgment], *, forgiven: Collection[int] = ()
 ) -> dict[int, QuizRecord]:
     """By member. `forgiven` are tests that are about to be retired."""
-    of_tests = judgments.filter(unit__kind=Unit.Kind.TEST)
+    of_tests = judgments.filter(unit__kind=Unit.Kind.TEST, unit__is_withdrawn=False)
     known = defaultdict(list)
     for unit, position, test, answer in Question.objects.filter(
         IS_MARKED, unit__in=of_tests.values("unit")
@@ -51,7 +51,11 @@ def quiz_records(
     for member, unit, letters, quiz_units in of_tests.order_by("pk").values_list(
         "member", "unit", "answers", "unit__batch__quiz_units"
     ):
-        marks = [passes(LABEL_OF_LETTER[letters[at]], right) for at, right in known[unit]]
+        marks = [
+            passes(LABEL_OF_LETTER[letters[at]], right)
+            for at, right in known[unit]
+            if letters[at] != UNANSWERED
+        ]
         record = records[member]
         record.units += 1
         record.units_passed += all(marks)
@@ -75,13 +79,17 @@ def is_shut_out(member: Member, batches: Sequence[Batch], forgiven: Collection[i
     if record.has_finished_quiz or any(unseen):
         return record.fails(least)
     # No test question is left for them, and skipping half or more must not be a way in.
-    skipped = member.assignments.filter(IS_CHARGED, unit__kind=Unit.Kind.TEST)
+    skipped = member.assignments.filter(
+        IS_CHARGED, unit__kind=Unit.Kind.TEST, unit__is_withdrawn=False
+    )
     return record.is_under(least) or skipped.count() >= max(record.units, 1)
 
 
 def test_unit_due(member: Member, batch: Batch) -> int | None:
     """The test question to give instead of the batch's next unit, if it is time for one."""
-    taken = member.assignments.filter(closes_speech=True, unit__kind=Unit.Kind.TEST)
+    taken = member.assignments.filter(
+        closes_speech=True, unit__kind=Unit.Kind.TEST, unit__is_withdrawn=False
+    )
     states = list(taken.filter(unit__batch=batch).values_list("unit", "state"))
     begun = [unit for unit, state in states if state == Assignment.State.EXPIRED]
     if begun and (resumed := _unseen(member, batch).filter(pk__in=begun).first()):
@@ -128,7 +136,9 @@ def _unseen(member: Member, batch: Batch, forgiven: Collection[int] = ()) -> Que
         unit=OuterRef("pk"), state=Assignment.State.EXPIRED
     )
     in_force = Question.objects.filter(IS_MARKED, unit=OuterRef("pk")).exclude(test__in=forgiven)
-    return batch.units.filter(Exists(in_force), ~Exists(shown), kind=Unit.Kind.TEST)
+    return batch.units.filter(
+        Exists(in_force), ~Exists(shown), kind=Unit.Kind.TEST, is_withdrawn=False
+    )
 
 
 def entry_quiz_step(assignment: Assignment) -> int | None:
@@ -173,5 +183,6 @@ def corrections_of(assignment: Assignment) -> list[Correction] | None:
         for position, answer, reason in known.values_list(
             "position", "test__answer", "test__reason"
         )
+        if letters[position] != UNANSWERED
     ]
     return sorted(corrections, key=lambda correction: correction.key)

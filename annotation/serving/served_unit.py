@@ -10,9 +10,10 @@ from django.db.models.functions import Coalesce
 
 from annotation.db.prepared import prepared
 from annotation.errors import InputError
-from annotation.labels import LABEL_SETS, LETTERS
+from annotation.labels import LABEL_SETS, LETTERS, UNANSWERED
 from annotation.models import Assignment, Question, Scheme, Unit
 from annotation.models.work import new_seed
+from annotation.serving.wordings import Wordings
 
 
 class AnswersError(InputError):
@@ -38,6 +39,7 @@ class Line:
     text: str
     sentence: str = ""  # In the sentence scheme, the one that is asked about.
     offset: int = 0  # Of that sentence in the speech.
+    is_omitted: bool = False  # It is no longer asked, but an answer to it is kept.
 
 
 @dataclass(frozen=True)
@@ -51,11 +53,12 @@ class ServedUnit:
 
         Questions on one sentence stay together, so that it is read once.
         """
-        return sorted(self.in_stored_order, key=lambda line: (line.offset, line.key))
+        asked = (line for line in self.in_stored_order if not line.is_omitted)
+        return sorted(asked, key=lambda line: (line.offset, line.key))
 
     def check(self, answers: Mapping[str, object], *, complete: bool) -> None:
-        keys = [line.key for line in self.lines]
-        missing = [key for key in keys if key not in answers] if complete else []
+        keys = sorted(line.key for line in self.in_stored_order)
+        missing = [line.key for line in self.lines if line.key not in answers] if complete else []
         unknown = [key for key in answers if key not in keys]
         invalid = [key for key in keys if key in answers and answers[key] not in self.labels]
         if missing or unknown or invalid:
@@ -65,19 +68,24 @@ class ServedUnit:
 
     def encode(self, answers: Mapping[str, str]) -> str:
         self.check(answers, complete=True)
-        return "".join(LETTERS[answers[line.key]] for line in self.in_stored_order)
+        return "".join(
+            LETTERS[answers[line.key]] if line.key in answers else UNANSWERED
+            for line in self.in_stored_order
+        )
 
 
 def served_unit_of(assignment: Assignment) -> ServedUnit:
-    return _served(assignment.unit, assignment.seed)
+    return _served(assignment.unit, assignment.seed, assignment.former_version)
 
 
 def blank_unit_of(assignment: Assignment) -> ServedUnit:
     """Without the claims' words, which checking answers does not need."""
-    keys = (_key(assignment.seed, position) for position in range(assignment.question_count))
-    return ServedUnit(
-        LABEL_SETS[assignment.unit.batch.labels], tuple(Line(key, "") for key in keys)
+    unit = assignment.unit
+    lines = (
+        Line(_key(assignment.seed, position), "", is_omitted=position in unit.omitted)
+        for position in range(assignment.question_count)
     )
+    return ServedUnit(LABEL_SETS[unit.batch.labels], tuple(lines))
 
 
 def sample_unit(unit: Unit) -> ServedUnit:
@@ -85,13 +93,19 @@ def sample_unit(unit: Unit) -> ServedUnit:
     return _served(unit, new_seed())
 
 
-def _served(unit: Unit, seed: str) -> ServedUnit:
+def _served(unit: Unit, seed: str, version: int | None = None) -> ServedUnit:
     questions = _questions(unit=unit.pk)
     speech = unit.speech.text if unit.batch.scheme == Scheme.SENTENCE else ""
-    lines = (
-        Line(_key(seed, position), claim, speech[start:end], start or 0)
-        for position, claim, start, end in questions
-    )
+    wordings = Wordings(()) if version is None else Wordings.of(unit.speech_id)
+    former_spans = {}
+    if speech and (correction := wordings.next_after(version)):
+        speech, former_spans = correction.former_text, correction.former_spans["questions"]
+    lines = []
+    for pk, position, pair, claim, *span in questions:
+        start, end = former_spans.get(str(pk), span)
+        text = wordings.text_at(version, pair, latest=claim) if pair else claim
+        key, is_omitted = _key(seed, position), position in unit.omitted
+        lines.append(Line(key, text, speech[start:end], start or 0, is_omitted))
     return ServedUnit(labels=LABEL_SETS[unit.batch.labels], in_stored_order=tuple(lines))
 
 
@@ -99,7 +113,7 @@ def _served(unit: Unit, seed: str) -> ServedUnit:
 def _questions(*, unit: int) -> QuerySet[Question, Any]:
     questions = Question.objects.filter(unit=unit).order_by("position")
     claim = Coalesce("pair__claim", "test__claim")
-    return questions.values_list("position", claim, "sentence_start", "sentence_end")
+    return questions.values_list("pk", "position", "pair", claim, "sentence_start", "sentence_end")
 
 
 def _key(seed: str, position: int) -> str:

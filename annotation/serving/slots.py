@@ -29,7 +29,7 @@ def lock_units(unit_ids: Iterable[int]) -> list[Unit]:
 def take_slot(*, unit: int) -> Update:
     """Add a lease if a slot is free, which takes the unit's lock."""
     free = F("quota") - F("counted")
-    return Unit.objects.filter(pk=unit, held__lt=free), {
+    return Unit.objects.filter(pk=unit, held__lt=free, is_withdrawn=False), {
         "held": F("held") + 1,
         "queue_position": Case(When(held__lt=free - 1, then=F("queue_position"))),
     }
@@ -50,7 +50,7 @@ def recount(units: Sequence[Unit]) -> None:
     changed = [unit for chunk in in_chunks(units) for unit in _recount_chunk(chunk)]
     requeue([unit for unit in changed if unit.belongs_in_queue and unit.queue_position is None])
     for unit in changed:
-        if not unit.has_free_slot:
+        if not unit.belongs_in_queue:
             unit.queue_position = None
     update_columns(changed, ["counted", "held", "queue_position"])
 
@@ -111,7 +111,7 @@ def _draws_on_budget(assignment: Assignment, batch: Batch) -> bool:
 
 def fund(assignment: Assignment, batch: Batch) -> bool:
     """Reserve the assignment's price if the budget allows. The caller holds the unit's lock."""
-    if _draws_on_budget(assignment, batch):
+    if _draws_on_budget(assignment, batch) and not assignment.recalled_at:
         batch = locked(Batch.objects.all()).get(pk=batch.pk)
         if not batch.can_afford(assignment.price):
             return False
@@ -124,12 +124,14 @@ def fund(assignment: Assignment, batch: Batch) -> bool:
 
 def release(assignment: Assignment, batch: Batch) -> None:
     """End a lease and return its price. The caller holds the unit's lock, saves and recounts."""
+    assignment.state = Assignment.State.EXPIRED
+    if assignment.recalled_at:
+        return  # It has earned its price already.
     if assignment.funded and _draws_on_budget(assignment, batch):
         batch = locked(Batch.objects.all()).get(pk=batch.pk)
         batch.committed -= assignment.price
         batch.save(update_fields=["committed"])
     assignment.funded = False
-    assignment.state = Assignment.State.EXPIRED
 
 
 def fund_regardless(project_id: int, assignments: Sequence[Assignment]) -> list[Batch]:

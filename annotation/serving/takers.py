@@ -2,7 +2,7 @@
 
 A member may not if they have finished it, have skipped its whole speech or been tested on it, or
 are kept apart from a housemate who was given it. In an adaptive batch they also may not if they or
-a housemate were given another unit with one of its pairs.
+a housemate were given another unit with one of its pairs, unless a correction has it asked again.
 
 `units_open_to` says that in SQL, for one member who is waiting. `Takers` says it in memory, for a
 refresh that asks about every member and unit.
@@ -22,7 +22,7 @@ def units_open_to(member: int, *, apart: bool, adaptive: bool) -> QuerySet[Unit]
     """`apart` also rules out their housemates' units, and `adaptive` looks at earlier rounds."""
     theirs = Assignment.objects.filter(member=member)
     units = (
-        Unit.objects.filter(kind=Unit.Kind.WORK)
+        Unit.objects.filter(kind=Unit.Kind.WORK, is_withdrawn=False)
         .filter(~Exists(theirs.filter(unit=OuterRef("pk"), state__in=Assignment.FINISHED)))
         .exclude(speech__in=theirs.filter(closes_speech=True).values("unit__speech"))
     )
@@ -31,9 +31,9 @@ def units_open_to(member: int, *, apart: bool, adaptive: bool) -> QuerySet[Unit]
         taken = Assignment.objects.filter(member__in=housemates(member), unit=OuterRef("pk"))
         units = units.filter(~Exists(taken))
         household |= Q(unit__assignments__member__in=housemates(member))
-    return (
-        units.filter(Q(batch__adaptive=False) | ~_shares_a_pair(household)) if adaptive else units
-    )
+    if not adaptive:
+        return units
+    return units.filter(Q(batch__adaptive=False) | Q(asks_again=True) | ~_shares_a_pair(household))
 
 
 def _shares_a_pair(given_to: Q) -> Exists:
@@ -42,6 +42,7 @@ def _shares_a_pair(given_to: Q) -> Exists:
         given_to,
         unit__speech=OuterRef("speech"),
         unit__batch__scheme=Scheme.SPEECH,
+        unit__is_withdrawn=False,
         pair__questions__unit=OuterRef("pk"),
     )
     return Exists(asked_there.exclude(unit=OuterRef("pk")))
@@ -62,7 +63,7 @@ class Takers:
         parting: Collection[tuple[int, int]] = (),
     ) -> None:
         project = batch.project
-        live = list(project.batches.exclude(state=Batch.State.CLOSED))
+        live = list(project.batches.filter(state__in=Batch.LIVE))
         self._households = {
             member.pk: [member.pk, *housemates(member.pk)]
             for member in members
@@ -75,10 +76,11 @@ class Takers:
             self._households.get(other, []).append(one)
         self._pairs: dict[int, set[int]] = defaultdict(set)
         asked = Question.objects.filter(unit__batch__project=project, pair__isnull=False)
-        for unit, pair in asked.filter(unit__batch__scheme=Scheme.SPEECH).values_list(
-            "unit", "pair"
-        ):
+        for unit, pair in asked.filter(
+            unit__batch__scheme=Scheme.SPEECH, unit__is_withdrawn=False
+        ).values_list("unit", "pair"):
             self._pairs[unit].add(pair)
+        self._asking_again = set(batch.units.filter(asks_again=True).values_list("pk", flat=True))
         self._taken: dict[tuple[int, int], dict[int, str]] = defaultdict(dict)
         self._closed = set()
         for member, speech, unit, state, closes in Assignment.objects.filter(
@@ -99,6 +101,7 @@ class Takers:
                 for person in household
                 for taken, state in self._taken.get((person, speech), {}).items()
                 if (person, taken) != (member, unit) or state in Assignment.FINISHED
+                if taken == unit or unit not in self._asking_again
                 for pair in self._pairs[taken]
             )
             for member, household in self._households.items()

@@ -157,8 +157,7 @@ def _survey(
     queue = queue.order_by("queue_position")
     bookmark = Bookmark.objects.filter(member=member, batch=OuterRef("pk")).values("position")
     batches = (
-        Batch.objects.filter(project=project)
-        .exclude(state=Batch.State.CLOSED)
+        Batch.objects.filter(project=project, state__in=Batch.LIVE)
         .annotate(bookmarked=Coalesce(Subquery(bookmark), 0, output_field=Bookmark.position.field))
         .annotate(
             head=Subquery(queue.values(at=JSONArray("pk", "queue_position"))[:1]),

@@ -7,11 +7,12 @@ from django.db.models import QuerySet
 
 from annotation.db.prepared import prepared
 from annotation.labels import CAPTIONS, MENTIONED, NO_MENTION
-from annotation.models import Project, Scheme, Speech, Unit
+from annotation.models import Assignment, Project, Scheme, Speech, Unit
 from annotation.people.public_links import audio_path
 from annotation.sentences.paragraphs import sentences_by_paragraph
 from annotation.serving.evidence import takes_evidence
 from annotation.serving.served_unit import ServedUnit
+from annotation.serving.wordings import text_shown
 from annotation.texts import guidelines_of, render_markdown
 
 SPEEDS = (0.75, 1, 1.25, 1.5, 1.75, 2)
@@ -24,9 +25,11 @@ def desk_context(
     served: ServedUnit,
     *,
     answers: Mapping[str, str] | None = None,
-    guidelines_version: int | None = None,
+    assignment: Assignment | None = None,
 ) -> dict[str, Any]:
     [speech] = _speeches(speech=unit.speech_id)
+    text = text_shown(assignment, speech) if assignment else speech.text
+    guidelines_version = assignment.guidelines_version if assignment else None
     by_sentence = unit.batch.scheme == Scheme.SENTENCE
     captions = YES_OR_NO if by_sentence else CAPTIONS
     return {
@@ -34,7 +37,7 @@ def desk_context(
         "topic": speech.topic,
         "by_sentence": by_sentence,
         "takes_evidence": takes_evidence(project, unit),
-        "paragraphs": [] if by_sentence else sentences_by_paragraph(speech.text),
+        "paragraphs": [] if by_sentence else sentences_by_paragraph(text),
         "audio_url": None if by_sentence else audio_path(project.slug, speech),
         "recording": None if by_sentence else speech.audio,
         "speeds": SPEEDS,

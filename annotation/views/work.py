@@ -112,7 +112,7 @@ def _page(
         unit,
         served_unit_of(assignment),
         answers=answers,
-        guidelines_version=assignment.guidelines_version,
+        assignment=assignment,
     )
     context |= {
         "assignment": assignment,

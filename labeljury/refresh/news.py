@@ -55,7 +55,7 @@ def who_took_what(state: State) -> str:
 
 def live_batches(state: State) -> str:
     """Any of them may have a quiz that shuts someone out."""
-    batches = state.project.batches.exclude(state=Batch.State.CLOSED).order_by("pk")
+    batches = state.project.batches.filter(state__in=Batch.LIVE).order_by("pk")
     return _hashed(batches.values_list("pk", flat=True))
 
 

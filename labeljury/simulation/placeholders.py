@@ -5,9 +5,9 @@ import random
 from annotation.db.transactions import changing
 from annotation.errors import InputError
 from annotation.labels import MENTIONED, NO_MENTION
-from annotation.loading.rows import fingerprint
 from annotation.models import KnownAnswer, Pair, Project, Speech, Subject, TopicClaim
 from annotation.models.content import Stance
+from annotation.sentences.words import fingerprint
 
 SPEECHES_PER_TOPIC = 4
 TESTS_PER_SPEECH = 12

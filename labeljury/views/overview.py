@@ -68,7 +68,7 @@ def _for_admins(access: Access, overview: Overview) -> dict[str, Any]:
         "paused": len(paused_members(project)),
         "suspects": suspects.values("member").distinct().count(),
         "shared_payees": len(shared_payees(project)),
-        "quiz_repeats": given_repeats(project.batches.exclude(state=Batch.State.CLOSED)),
+        "quiz_repeats": given_repeats(project.batches.filter(state__in=Batch.LIVE)),
         "unanswered": inbox_of(project).filter(resolved_at=None).count(),
         "late_units": waiting_units(project).count(),
         "status": status_of(project),

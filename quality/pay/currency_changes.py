@@ -52,4 +52,4 @@ def unconverted_prices(project: Project) -> list[str]:
 
 
 def _live_batches(project: Project) -> QuerySet[Batch]:
-    return project.batches.exclude(state=Batch.State.CLOSED).order_by("pk")
+    return project.batches.filter(state__in=Batch.LIVE).order_by("pk")

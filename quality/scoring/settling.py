@@ -55,7 +55,7 @@ def newly_settled(project: Project, snapshot: Snapshot, verdicts: Iterable[Verdi
 
 def _unfinished_units(project: Project) -> list[int]:
     batches = project.batches.filter(scheme=Scheme.SPEECH, imported=False)
-    live = batches.exclude(state=Batch.State.CLOSED).exclude(audience=Audience.EXPERTS)
+    live = batches.filter(state__in=Batch.LIVE).exclude(audience=Audience.EXPERTS)
     units = Unit.objects.filter(batch__in=list(live), kind=Unit.Kind.WORK, counted__lt=F("quota"))
     return list(units.values_list("pk", flat=True))
 

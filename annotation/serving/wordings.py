@@ -1,0 +1,56 @@
+"""What a speech and its claims read at each version, and which versions mean what they do now."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from annotation.models import Assignment, Speech, TextCorrection
+
+
+class Wordings:
+    """One speech's corrections. A pair of `None` stands for the speech's own text."""
+
+    def __init__(self, corrections: Iterable[TextCorrection]) -> None:
+        self._of: dict[int | None, list[TextCorrection]] = defaultdict(list)
+        for correction in sorted(corrections, key=lambda correction: correction.version):
+            self._of[correction.pair_id].append(correction)
+        self._alike = {pair: _texts_like_the_latest(of) for pair, of in self._of.items()}
+
+    @classmethod
+    def of(cls, speech_id: int) -> "Wordings":
+        return cls(TextCorrection.objects.filter(speech=speech_id))
+
+    @property
+    def pairs(self) -> set[int]:
+        return {pair for pair in self._of if pair is not None}
+
+    def next_after(self, version: int | None, pair: int | None = None) -> TextCorrection | None:
+        """The correction that replaced the text of this version, if one has."""
+        if version is None:
+            return None
+        return next((one for one in self._of.get(pair, ()) if one.version > version), None)
+
+    def text_at(self, version: int | None, pair: int | None = None, *, latest: str) -> str:
+        correction = self.next_after(version, pair)
+        return correction.former_text if correction else latest
+
+    def is_outdated(self, version: int | None, pair: int | None = None) -> bool:
+        """Whether an answer to this version says nothing of the pair as it reads now."""
+        replaced = (self.next_after(version, of) for of in {None, pair})
+        return any(one and one.former_text not in self._alike[one.pair_id] for one in replaced)
+
+
+def _texts_like_the_latest(corrections: Sequence[TextCorrection]) -> set[str]:
+    """So going back to a text brings its answers back. Of two words on a change, the last holds."""
+    stands = {frozenset((one.former_text, one.text)): one.answers_stand for one in corrections}
+    links = [texts for texts, answers_stand in stands.items() if answers_stand]
+    alike = {corrections[-1].text}
+    while reached := {text for texts in links if texts & alike for text in texts} - alike:
+        alike |= reached
+    return alike
+
+
+def text_shown(assignment: Assignment, speech: Speech) -> str:
+    """An assignment keeps the text that it began with, as it keeps its guidelines."""
+    if assignment.former_version is None:
+        return speech.text
+    return Wordings.of(speech.pk).text_at(assignment.former_version, latest=speech.text)
