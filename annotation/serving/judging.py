@@ -59,7 +59,7 @@ def save_draft(
         "draft": dict(answers),
         "draft_evidence": {key: sorted(set(marked)) for key, marked in marks.items() if marked},
         "draft_revision": revision,
-        **(activity or {}),
+        **_totals(assignment, activity or {}),
     }
     accepted = Assignment.objects.filter(
         pk=assignment.pk,
@@ -164,13 +164,18 @@ def _use_up_a_unit(member: Member, audience: str) -> None:
         member.save(update_fields=["units_left"])
 
 
+def _totals(assignment: Assignment, report: ActivityReport) -> dict[str, float]:
+    """A total never falls, though an older tab or another device may report less."""
+    stored = {name: getattr(assignment, name) for name in ACTIVITY_FIELDS}
+    known = {name: total for name, total in stored.items() if total is not None}
+    return known | {name: max(total, known.get(name, 0)) for name, total in report.items()}
+
+
 def _activity(assignment: Assignment, report: ActivityReport, seconds: float) -> dict[str, float]:
-    """The latest totals. No time can be longer than the one that the server measured."""
-    totals = {name: report.get(name, getattr(assignment, name)) for name in ACTIVITY_FIELDS}
+    """No time can be longer than the one that the server measured."""
     return {
         name: min(total, seconds) if name.endswith("_seconds") else total
-        for name, total in totals.items()
-        if total is not None
+        for name, total in _totals(assignment, report).items()
     }
 
 

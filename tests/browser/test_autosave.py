@@ -112,3 +112,16 @@ def test_answers_given_after_the_session_ended_are_saved_on_return(desk, backsta
     desk.page.reload()
     desk.expect_saved()
     assert desk.stored_draft() == [IMPLICIT, None, None, None]
+
+
+def test_reload_loses_no_active_time_though_no_autosave_arrives(desk, console):
+    console.allow("ERR_INTERNET_DISCONNECTED")
+    desk.page.context.route(DRAFT, lambda route: route.abort("internetdisconnected"))
+    desk.page.clock.install()
+    for _ in range(2):
+        desk.page.reload()
+        desk.page.clock.run_for(20_000)
+    desk.page.reload()
+    with desk.page.expect_request("**/submit/") as submission:
+        desk.press([*"1111", "Enter"])
+    assert submission.value.post_data_json["active_seconds"] >= 40

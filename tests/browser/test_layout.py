@@ -12,6 +12,7 @@ SCREENS = {
     "laptop": {"viewport": {"width": 1024, "height": 768}},
     "phone": phone(),
     "small phone": phone(360, 640),
+    "smallest phone": phone(320, 568),
     "phone on its side": phone(667, 375),
 }
 
@@ -49,8 +50,20 @@ def test_text_player_claim_and_submit_fit_the_screen_together(sit_down, screen):
     assert sideways_overflow(desk.page) == []
 
 
-def test_unit_can_be_completed_by_tapping_without_scrolling(sit_down):
-    desk = sit_down("demo", **phone(), reduced_motion="reduce")
+@pytest.mark.parametrize(("screen", "lines"), [("smallest phone", 8), ("small phone", 10)])
+def test_small_phone_shows_a_paragraph_and_two_claims(sit_down, screen, lines):
+    desk = sit_down("demo", **SCREENS[screen])
+    lines_shown = "text => text.clientHeight / parseFloat(getComputedStyle(text).lineHeight)"
+    assert desk.text.evaluate(lines_shown) >= lines
+    expect(desk.claims.nth(1)).to_be_in_viewport(ratio=0.7)
+    desk.page.get_by_role("button", name="More text").tap()
+    assert desk.text.evaluate(lines_shown) >= lines + 4
+    expect(desk.claims.first).to_be_in_viewport(ratio=0.8)
+
+
+@pytest.mark.parametrize("screen", ["phone", "smallest phone"])
+def test_unit_can_be_completed_by_tapping_without_scrolling(sit_down, screen):
+    desk = sit_down("demo", **SCREENS[screen], reduced_motion="reduce")
     for row in range(desk.claims.count()):
         expect(desk.claims.nth(row)).to_be_in_viewport(ratio=WHOLE)
         assert desk.choice(row, IMPLICIT).bounding_box()["height"] >= 43

@@ -1,5 +1,7 @@
 // Totals of what the annotator does on the page. What they are told of it is in recorded.md.
 
+import { recall, remember } from "./storage.js";
+
 // Reading a screenful takes no input, so a while after the last one still counts.
 const IDLE_AFTER_MS = 90_000;
 const TICK_MS = 1000;
@@ -8,18 +10,23 @@ const LONGEST_GAP_MS = 90_000;
 const INPUTS = ["keydown", "pointerdown", "pointermove", "scroll", "wheel"];
 
 export class Activity {
+  #id;
   #totals;
   #audio;
   #lastInput = performance.now();
   #lastTick = performance.now();
   #isAway = false;
 
-  constructor(totalsSoFar, { audio, text }) {
-    this.#totals = { ...totalsSoFar };
+  constructor(totalsSoFar, { id, audio, text }) {
+    this.#id = id;
+    // A reload asks for its page before the last autosave is sent, so the server's totals lag.
+    const kept = recall("activity");
+    const latest = ([name, total]) => [name, kept?.id === id ? Math.max(total, kept[name]) : total];
+    this.#totals = Object.fromEntries(Object.entries(totalsSoFar).map(latest));
     this.#audio = audio;
     const note = () => (this.#lastInput = performance.now());
     for (const type of INPUTS) addEventListener(type, note, { capture: true, passive: true });
-    for (const type of ["blur", "focus", "visibilitychange"]) addEventListener(type, () => this.#tick());
+    for (const type of ["blur", "focus", "visibilitychange", "pagehide"]) addEventListener(type, () => this.#tick());
     addEventListener("copy", () => (this.#totals.copied_characters += selectedWithin(text)));
     setInterval(() => this.#tick(), TICK_MS);
   }
@@ -46,6 +53,7 @@ export class Activity {
     if (this.#isAway) this.#totals.away_seconds += Math.min(gap, LONGEST_GAP_MS) / 1000;
     this.#isAway = document.hidden || !document.hasFocus();
     this.#lastTick = now;
+    remember("activity", { id: this.#id, ...this.#totals });
   }
 }
 

@@ -24,7 +24,7 @@ const audio = $("#audio");
 // A sentence-level unit has no speech, and its text is in the list.
 const text = $("#speech-text") ?? $(".claims");
 const claims = new Claims(form);
-const activity = new Activity(start.activity, { audio, text });
+const activity = new Activity(start.activity, { id: form.dataset.id, audio, text });
 let submitting = false;
 
 const autosave = new Autosave({

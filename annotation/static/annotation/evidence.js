@@ -1,6 +1,8 @@
 // Evidence: the sentences of the speech that support the current claim, by pointer or by keys.
 
-const STEPS = { ArrowDown: 1, ArrowRight: 1, j: 1, ArrowUp: -1, ArrowLeft: -1, k: -1 };
+import { keyOf } from "./keys.js";
+
+const STEPS = { arrowdown: 1, arrowright: 1, j: 1, arrowup: -1, arrowleft: -1, k: -1 };
 
 export class Evidence {
   #text;
@@ -86,11 +88,11 @@ export class Evidence {
   }
 
   #onKey(event) {
-    const { key, target } = event;
+    const [key, target] = [keyOf(event), event.target];
     if (!this.#hasFocus || event.ctrlKey || event.metaKey || event.altKey) return;
     if (Object.hasOwn(STEPS, key)) this.#focus(this.#pieces[this.#pieces.indexOf(target) + STEPS[key]] ?? target);
-    else if (key === " " || key === "Enter") this.#toggle(target);
-    else if (key === "Escape") this.#claims.focusLatest();
+    else if (key === " " || key === "enter") this.#toggle(target);
+    else if (key === "escape") this.#claims.focusLatest();
     else return;
     event.preventDefault();
     event.stopPropagation();

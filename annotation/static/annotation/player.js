@@ -2,6 +2,15 @@
 
 import { recall, remember } from "./storage.js";
 
+// After a dropped connection the element stays broken until it is loaded again. It ends up paused.
+export function reload(audio, url = audio.getAttribute("src")) {
+  const place = audio.currentTime;
+  audio.preload = "metadata";
+  audio.src = url;
+  audio.load();
+  audio.currentTime = place;
+}
+
 export class Player {
   #audio;
   #speed = document.querySelector("#speed");
@@ -19,8 +28,7 @@ export class Player {
   }
 
   toggle() {
-    // After a dropped connection the element stays broken until it is loaded again.
-    if (this.#audio.error) this.#audio.load();
+    if (this.#audio.error) reload(this.#audio);
     if (this.#audio.paused) this.#audio.play().catch(() => {});
     else this.#audio.pause();
   }

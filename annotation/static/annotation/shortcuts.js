@@ -1,8 +1,11 @@
 // The keyboard. The list that annotators see is in annotate_dialogs.html.
 
+import { isTabbedTo, keyOf } from "./keys.js";
 import { recall, remember } from "./storage.js";
 
 const DIALOG_KEYS = { g: "guidelines", "?": "shortcuts" };
+// Held down, these would answer the whole page or make the audio stutter.
+const NEVER_REPEATED = /^[\dp ]$/;
 
 export function bindShortcuts({ claims, evidence, player, submit }) {
   const speech = document.querySelector("#speech-text");
@@ -35,6 +38,8 @@ export function bindShortcuts({ claims, evidence, player, submit }) {
 
   addEventListener("keydown", (event) => {
     const dialog = document.querySelector("dialog[open]");
+    // A tablet shows the keys once it is seen to have some.
+    if (!dialog) document.body.classList.add("has-keys");
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !dialog) {
       event.preventDefault();
       submit.click();
@@ -47,20 +52,18 @@ export function bindShortcuts({ claims, evidence, player, submit }) {
       event.preventDefault();
       if (dialog) dialog.close();
       else document.getElementById(DIALOG_KEYS[key]).showModal();
-    } else if (Object.hasOwn(actions, key) && !dialog && !belongsToControl(key, event.target)) {
+    } else if (Object.hasOwn(actions, key) && !dialog && !belongsToControl(key, event.target, player)) {
       event.preventDefault();
-      // A key held down must not answer the whole page.
-      if (!(event.repeat && /\d/.test(key))) actions[key]();
+      // Firefox presses a button when Space comes up, whatever became of its going down.
+      if (key === " ") addEventListener("keyup", (up) => up.preventDefault(), { once: true });
+      if (!(event.repeat && NEVER_REPEATED.test(key))) actions[key]();
     }
   });
 }
 
-function keyOf(event) {
-  // Digits go by their place, because some layouts need Shift to type them.
-  return event.code.match(/^Digit([123])$/)?.[1] ?? event.key.toLowerCase();
-}
-
-function belongsToControl(key, target) {
-  if (key === " " && target.matches("button, input:not(:checked)")) return true;
-  return (key === " " || key.startsWith("arrow")) && target.matches("select, audio, #speech-text");
+function belongsToControl(key, target, player) {
+  if (key.startsWith("arrow")) return target.matches("select, audio, #speech-text");
+  if (key !== " ") return false;
+  if (target.matches("#speech-text")) return !player || isTabbedTo(target);
+  return target.matches("audio") || (isTabbedTo(target) && target.matches("button, select, input:not(:checked)"));
 }

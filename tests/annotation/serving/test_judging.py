@@ -43,6 +43,15 @@ def test_browser_cannot_claim_more_active_time_than_passed(zoo, clock):
     assert zoo.submit(assignment).active_seconds == 5
 
 
+def test_older_tab_does_not_lower_the_active_time(zoo, clock):
+    assignment = zoo.take("ana")
+    for revision, seconds in ((1, 80), (2, 30)):
+        activity = {"active_seconds": seconds}
+        judging.save_draft(assignment=assignment, answers={}, revision=revision, activity=activity)
+    clock(seconds=100)
+    assert zoo.submit(assignment).active_seconds == 80
+
+
 def test_repeated_submission_returns_the_first_judgment(zoo):
     assignment = zoo.take("ana")
     stale_copy = Assignment.objects.get()
