@@ -1,5 +1,6 @@
 from typing import Any
 
+import django_filters
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -11,6 +12,7 @@ from rest_framework.response import Response
 from annotation.api.base import Resource, parse
 from annotation.errors import ConflictError
 from annotation.models import Member, Role
+from annotation.models.projects import IN_CHANNEL
 from annotation.people import members
 from annotation.people.accounts import refuse_lent_token
 from annotation.people.public_links import link_to
@@ -66,12 +68,23 @@ class MemberTokenSerializer(serializers.Serializer[Any]):
     token = serializers.CharField(help_text="It is not shown again.")
 
 
+class MemberFilters(django_filters.FilterSet):  # type: ignore[misc]
+    in_channel = django_filters.BooleanFilter(method="by_channel")
+
+    class Meta:
+        model = Member
+        fields = ("name", "role", "is_active", "awaits_link", "is_suspended")
+
+    def by_channel(self, rows: QuerySet[Member], name: str, is_in: bool) -> QuerySet[Member]:
+        return rows.filter(IN_CHANNEL if is_in else ~IN_CHANNEL)
+
+
 class Members(ListModelMixin, RetrieveModelMixin, Resource):
     """The project's members, each addressed by pseudonym."""
 
     model = Member
     serializer_class = MemberSerializer
-    filterset_fields = ("name", "role", "is_active", "awaits_link", "in_channel", "is_suspended")
+    filterset_class = MemberFilters
     lookup_field = "pseudonym"
     lookup_value_converter = "slug"
 

@@ -92,9 +92,16 @@ def new_pseudonym() -> str:
     return f"a-{secrets.token_hex(6)}"
 
 
+# `Member.in_channel`, in SQL.
+IN_CHANNEL = models.Q(is_promoted=True, is_active=True, role=Role.ANNOTATOR)
+
+
 class MemberQuerySet(models.QuerySet["Member"]):
     def can_work(self) -> "MemberQuerySet":
         return self.filter(is_active=True).exclude(origin=Member.Origin.IMPORTED)
+
+    def in_channel(self) -> "MemberQuerySet":
+        return self.filter(IN_CHANNEL)
 
 
 class Member(models.Model):
@@ -114,7 +121,9 @@ class Member(models.Model):
     awaits_link = models.BooleanField(
         default=False, help_text="Shut out until a new password link: an outsider may know theirs."
     )
-    in_channel = models.BooleanField(default=False)
+    is_promoted = models.BooleanField(
+        default=False, help_text="To the channel. They are in it while they annotate here."
+    )
     is_suspended = models.BooleanField(default=False, help_text="They get no work of any kind.")
     consent_version = models.PositiveIntegerField(default=0, help_text="The last they accepted.")
     set_aside = models.JSONField(
@@ -162,6 +171,11 @@ class Member(models.Model):
     def is_simulated(self) -> bool:
         """Their pay is not money: it is never owed, and takes nothing from a budget."""
         return self.origin == self.Origin.SIMULATED
+
+    @property
+    def in_channel(self) -> bool:
+        """Someone who is removed or given another role leaves it, until that is undone."""
+        return self.is_promoted and self.is_active and self.role == Role.ANNOTATOR
 
     @property
     def is_bounded(self) -> bool:

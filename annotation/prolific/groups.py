@@ -37,9 +37,7 @@ def group_of(project: Project) -> ChannelGroup:
 
 
 def _channel(project_id: int) -> QuerySet[Member]:
-    return Member.objects.filter(
-        project=project_id, in_channel=True, is_suspended=False, is_active=True
-    )
+    return Member.objects.in_channel().filter(project=project_id)
 
 
 def participants_in_channel(project_id: int) -> set[str]:

@@ -18,7 +18,7 @@ MAX_PROBATION_UNITS = 50
 STANDING = (
     "role",
     "is_active",
-    "in_channel",
+    "is_promoted",
     "is_suspended",
     "set_aside",
     "probation",

@@ -1,7 +1,7 @@
 from typing import Any
 
 import django_filters
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import MemberName, Resource, parse
+from annotation.models import Member
 from annotation.people.access import Right, access_member, access_project
 from quality.channel import membership
 from quality.channel.candidates import current_candidates
@@ -61,11 +62,17 @@ class ChannelCopySerializer(serializers.Serializer[Any]):
 
 class ChannelFilters(django_filters.FilterSet):  # type: ignore[misc]
     pseudonym = django_filters.CharFilter("member__pseudonym")
-    in_channel = django_filters.BooleanFilter("member__in_channel")
+    in_channel = django_filters.BooleanFilter(method="by_channel")
 
     class Meta:
         model = ChannelEvent
         fields = ("kind",)
+
+    def by_channel(
+        self, rows: QuerySet[ChannelEvent], name: str, is_in: bool
+    ) -> QuerySet[ChannelEvent]:
+        of_members = Q(member__in=Member.objects.in_channel())
+        return rows.filter(of_members if is_in else ~of_members)
 
 
 class Channel(ListModelMixin, Resource):

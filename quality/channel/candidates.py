@@ -35,7 +35,7 @@ def rank_candidates(
 
 
 def _may_join(member: Member) -> bool:
-    is_outside = not (member.in_channel or member.is_suspended or member.is_paused)
+    is_outside = not (member.is_promoted or member.is_suspended or member.is_paused)
     can_work = member.is_active and member.origin != Member.Origin.IMPORTED
     return is_outside and can_work and member.role == Role.ANNOTATOR
 
@@ -62,7 +62,7 @@ def _obstacle(project: Project, verdict: Verdict, was_removed: bool) -> str:
 def current_candidates(project: Project) -> list[Candidate]:
     """By the last refresh's scores."""
     scores = Score.objects.filter(member__project=project, audience=Audience.CROWD)
-    scores = scores.filter(member__in_channel=False).select_related("member")
+    scores = scores.filter(member__is_promoted=False).select_related("member")
     loaded = list(scores.defer("reasons", "paper_reasons"))
     history = ChannelEvent.objects.filter(member__project=project)
     return rank_candidates(

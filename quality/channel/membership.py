@@ -47,7 +47,7 @@ def waiting_suspensions(project: Project) -> QuerySet[ChannelEvent]:
 
 def note_step(member: Member, kind: ChannelEvent.Kind) -> None:
     """Put the member where the step leaves them, unsaved."""
-    member.in_channel = kind in (Kind.PROMOTED, Kind.REINSTATED)
+    member.is_promoted = kind in (Kind.PROMOTED, Kind.REINSTATED)
     member.is_suspended = kind in (Kind.SUSPENDED, Kind.CONFIRMED)
 
 
@@ -56,7 +56,7 @@ def record_event(
 ) -> None:
     """Take the step without asking whether it is due. The caller holds the project's lock."""
     note_step(member, kind)
-    member.save(update_fields=["in_channel", "is_suspended"])
+    member.save(update_fields=["is_promoted", "is_suspended"])
     member.channel_events.create(
         kind=kind,
         reason=reason,
@@ -78,7 +78,9 @@ def promote(
                 raise InputError(f"Only annotators can join the channel, and not {member}.")
             if member.is_suspended:
                 raise ConflictError(f"{member} is suspended. Undo that to let them back in.")
-            if not member.in_channel:
+            if not member.is_active:
+                raise ConflictError(f"{member} was removed from the project. Restore them first.")
+            if not member.is_promoted:
                 record_event(member, Kind.PROMOTED, reason, actor)
 
 
@@ -89,7 +91,7 @@ def remove(
     with changing(project):
         for member in members:
             member.refresh_from_db()
-            if member.in_channel:
+            if member.is_promoted:
                 record_event(member, Kind.REMOVED, reason, actor)
 
 
@@ -139,7 +141,7 @@ def copy_channel(*, project: Project, source: Project, actor: Actor = COMMAND_LI
         raise InputError("Choose another project to copy the channel from.")
     joined = 0
     with changing(project):
-        theirs = source.members.filter(in_channel=True, is_active=True).select_related("account")
+        theirs = source.members.in_channel().select_related("account")
         theirs = theirs.exclude(origin=Member.Origin.PROLIFIC)
         for account in filter(None, (other.account for other in theirs.order_by("pk"))):
             member = project.members.filter(account=account).first() or enrol(

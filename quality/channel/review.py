@@ -82,7 +82,7 @@ def fallen_members(
     for verdict in verdicts:
         member, audience = members[verdict.score.member_id], verdict.score.audience
         is_news = audience not in member.set_aside or (member.pk, audience) in put_off
-        if member.in_channel and verdict.exclusion and not verdict.override and is_news:
+        if member.is_promoted and verdict.exclusion and not verdict.override and is_news:
             fallen.append(verdict)
     return fallen
 
@@ -103,7 +103,7 @@ def _slipping(project: Project, members: Mapping[int, Member], tests: pd.DataFra
         member__project=project, kind__in=(Kind.PROMOTED, Kind.REINSTATED), by_level=False
     )
     last_joinings = joinings.values_list("member").annotate(Max("created_at"))
-    joined = {member: at for member, at in last_joinings if members[member].in_channel}
+    joined = {member: at for member, at in last_joinings if members[member].is_promoted}
     since = pd.Series(joined, dtype="datetime64[us, UTC]").reindex(tests["member"])
     recent = tests[tests["submitted_at"] > since.set_axis(tests.index)]
     latest = recent.groupby("member").tail(project.watch_tests)

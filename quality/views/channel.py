@@ -35,7 +35,7 @@ class CopyForm(forms.Form):
 def overview(request: HttpRequest, access: Access) -> HttpResponse:
     project = access.project
     latest = _by_name(membership.latest_events(project))
-    scores = Score.objects.filter(member__project=project, member__in_channel=True)
+    scores = Score.objects.filter(member__in=project.members.in_channel())
     # A member's score in the channel, once they have one, replaces their score in the crowd.
     score_of = {
         score.member_id: score
@@ -75,6 +75,6 @@ def copy(request: HttpRequest, access: Access) -> str:
     source = cleaned(CopyForm(access, request.POST))["source"]
     joined = membership.copy_channel(project=access.project, source=source, actor=access.account)
     done = f"{plural(joined, 'annotator')} joined the channel from {source.title}."
-    if access.project.members.filter(in_channel=True, awaits_link=True).exists():
+    if access.project.members.in_channel().filter(awaits_link=True).exists():
         return f"{done} Some need a new password link first: see Members."
     return done

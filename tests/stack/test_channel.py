@@ -11,7 +11,7 @@ SIMULATE = ("simulate", "zoo", "--live", "--annotators", 20, "--bad", 0.3)
 def test_channel_grows_round_after_round_and_agrees_more_than_the_crowd(tmp_path, postgresql_port):
     def in_channel():
         return {
-            name for (name,) in site.query("SELECT name FROM annotation_member WHERE in_channel")
+            name for (name,) in site.query("SELECT name FROM annotation_member WHERE is_promoted")
         }
 
     with private_redis() as redis_url:

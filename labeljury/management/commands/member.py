@@ -67,7 +67,7 @@ class Command(ProductCommand):
             (membership.remove if options["remove"] else membership.promote)(
                 project=project, members=members
             )
-            size = project.members.filter(in_channel=True).count()
+            size = project.members.in_channel().count()
             self.stdout.write(f"Members of the channel: {size}.")
 
     def _add(

@@ -135,7 +135,7 @@ def test_each_audience_gets_its_own_batches(campaign, role, in_channel, served):
     for audience in ("experts", "crowd", "channel"):
         zoo.open(audience, audience=audience)
     zoo.member("ana", role)
-    zoo.project.members.update(in_channel=in_channel)
+    zoo.project.members.update(is_promoted=in_channel)
     assert [zoo.judge("ana").unit.batch.name for _ in served] == served
     assert zoo.ask("ana").state == ("done" if served else "closed")
 

@@ -1,17 +1,23 @@
+from functools import partial
+
 import pytest
 
 from annotation.errors import ConflictError, InputError
 from annotation.log import COMMAND_LINE
-from annotation.people.members import add_members
+from annotation.people.members import add_members, change_member
 from annotation.serving.eligibility import give_probation
+from labeljury.projects.erasure import erase_member
 from labeljury.projects.lifecycle import change_settings, create_project
 from labeljury.refresh.running import refresh
 from labeljury.refresh.stages.verdicts import Verdicts
 from quality.channel import membership
 from quality.channel.candidates import current_candidates
 from quality.scoring.verdicts import overrule
+from tests.support.api import Api
 from tests.support.campaign import rightly, wrongly
+from tests.support.pages import heading, words
 from tests.support.refreshing import meanwhile
+from tests.support.visitors import command
 
 
 def failing_tests(claim):
@@ -145,7 +151,7 @@ def test_candidates_are_the_reliable_ranked_by_their_good_work(crowd):
         ("ana", ""),
         ("cat", "has 3 of the 4 units needed"),
     ]
-    assert not crowd.project.members.filter(in_channel=True).exists()
+    assert not crowd.project.members.in_channel().exists()
 
 
 def test_rule_promotes_once_and_respects_a_removal(crowd):
@@ -153,7 +159,7 @@ def test_rule_promotes_once_and_respects_a_removal(crowd):
     refresh(crowd.project)
     membership.remove(project=crowd.project, members=[crowd.member("ana")])
     refresh(crowd.project)
-    assert [member.name for member in crowd.project.members.filter(in_channel=True)] == ["ben"]
+    assert [member.name for member in crowd.project.members.in_channel()] == ["ben"]
     assert (history(crowd, "ana"), history(crowd, "ben")) == (["promoted", "removed"], ["promoted"])
 
 
@@ -173,4 +179,44 @@ def test_copied_channel_respects_what_this_project_has_decided(zoo):
     zoo.member("cat", "expert")
 
     assert membership.copy_channel(project=zoo.project, source=source) == 1
-    assert [member.name for member in zoo.project.members.filter(in_channel=True)] == ["ben"]
+    assert [member.name for member in zoo.project.members.in_channel()] == ["ben"]
+
+
+def sizes_of_the_channel(zoo, client):
+    """As each page, route and command counts it. ben is always in it."""
+    boss = zoo.member("boss", "admin")
+    api = Api.of(boss)
+    client.force_login(boss.account)
+    return {
+        int(heading(client.get("/projects/zoo/channel/"))[0]),
+        words(client.get("/projects/zoo/members/")).count("In the channel"),
+        sum(row["in_channel"] for row in api.rows("members/")),
+        len(api.rows("members/", in_channel=True)),
+        zoo.project.members.count() - len(api.rows("members/", in_channel=False)),
+        sum(row["in_channel"] for row in api.rows("channel/")),
+        len(api.rows("channel/", in_channel=True)),
+        2 - len(api.rows("channel/", in_channel=False)),
+        int(command("member channel zoo ben").split()[-1].rstrip(".")),
+    }
+
+
+@pytest.mark.parametrize("change", [{"is_active": False}, {"role": "researcher"}], ids=str)
+def test_only_those_who_annotate_here_are_in_the_channel(zoo, client, change):
+    ana = zoo.member("ana")
+    membership.promote(project=zoo.project, members=[zoo.member("ben")])
+    change_member(member=ana, **change)
+    assert sizes_of_the_channel(zoo, client) == {1}
+    with pytest.raises(InputError, match=r"Restore them first|Only annotators"):
+        membership.promote(project=zoo.project, members=[ana])
+    change_member(member=ana, is_active=True, role="annotator")
+    assert sizes_of_the_channel(zoo, client) == {2}
+
+
+@pytest.mark.parametrize("leave", [erase_member, partial(change_member, is_active=False)])
+def test_suspension_of_someone_who_has_left_waits_for_no_decision(zoo, client, leave):
+    ana = work(zoo, failing_tests, failing_tests)
+    client.force_login(zoo.member("boss", "admin").account)
+    assert "waiting for your decision" in words(client.get("/projects/zoo/channel/"))
+    leave(member=ana)
+    assert "waiting for your decision" not in words(client.get("/projects/zoo/channel/"))
+    assert not membership.waiting_suspensions(zoo.project)
