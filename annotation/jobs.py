@@ -67,7 +67,9 @@ def run(*, job: Job, handler: Handler) -> bool:
         if outage is DATABASE_AWAY:
             job.state = Job.State.QUEUED
             raise
-        logger.exception("%s failed", job)
+        # With its project deleted, it has failed at nothing that anyone wants.
+        if outage or Job.objects.filter(pk=job.pk).exists():
+            logger.exception("%s failed", job)
         job.error = str(outage or f"{type(error).__name__}: {error}")
     finally:
         # Also reached on Ctrl-C, so that the next job need not wait for this lease.
@@ -75,7 +77,8 @@ def run(*, job: Job, handler: Handler) -> bool:
             job.error = "It was interrupted."
         finished_at = None if job.state == Job.State.QUEUED else timezone.now()
         ours.update(state=job.state, error=job.error, finished_at=finished_at)
-    job.project.jobs.filter(kind=job.kind, subject=job.subject, pk__lt=job.pk).delete()
+    earlier = Job.objects.filter(project=job.project_id, pk__lt=job.pk)
+    earlier.filter(kind=job.kind, subject=job.subject).delete()
     return True
 
 

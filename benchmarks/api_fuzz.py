@@ -160,6 +160,7 @@ def in_order(operations: list[Any]) -> Iterator[tuple[Any, str]]:
     reads = [each for each in operations if each.method.upper() == "GET"]
     writes = [each for each in operations if each.method.upper() != "GET"]
     writes.sort(key=lambda each: bool(re.search("DELETE|PATCH|erase|retire|/end/", each.label)))
+    writes.sort(key=lambda each: "/archive/" in each.label)  # After it, the rest would be refused.
     for role in ("annotator", "admin"):
         yield from ((operation, role) for operation in [*reads, *writes])
 

@@ -14,7 +14,7 @@ COMMANDS = {
     "serve": "Run the web server",
     "worker": "Run background jobs with Celery",
     "beat": "Run Celery's scheduler apart from the workers",
-    "project": "Create a project, or show or change its settings and guidelines",
+    "project": "Create, copy, archive or delete a project, or change its settings and guidelines",
     "member": "Add members, and give them sign-in links, tokens or channel access",
     "load": "Load speeches, claims, tests, audio and earlier votes",
     "batch": "Release pairs to annotators, or change a batch",

@@ -59,6 +59,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "labeljury.runtime.middleware.NotFoundOnceDeleted",
 ]
 ROOT_URLCONF = "labeljury.urls"
 WSGI_APPLICATION = "labeljury.wsgi.application"

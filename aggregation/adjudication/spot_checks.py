@@ -10,7 +10,7 @@ from aggregation.adjudication.rulings import check_label
 from aggregation.adjudication.turns import take_turn
 from aggregation.models import SampledPair, SpotCheck
 from annotation import log, world
-from annotation.db.transactions import locked
+from annotation.db.transactions import locked, refuse_if_archived
 from annotation.errors import ConflictError, InputError
 from annotation.models import Account, Project
 from annotation.wording import plural
@@ -40,7 +40,7 @@ def draw_spot_check(*, project: Project, size: int, actor: Account) -> SpotCheck
     """Each label of the last refresh is equally likely to be drawn, whatever its source."""
     if not 1 <= size <= LARGEST_SIZE:
         raise InputError(f"A sample has from 1 to {LARGEST_SIZE:,} pairs.")
-    locked(Project.objects.all()).get(pk=project.pk)
+    refuse_if_archived(locked(Project.objects.all()).get(pk=project.pk))
     if awaiting_spot_check(project).exists():
         raise ConflictError("A spot check is under way. Finish it or end it first.")
     labels = list(project.pair_labels.order_by("pk").values_list("pair", "label"))
@@ -63,6 +63,7 @@ def next_sampled(*, project: Project, account: Account) -> SampledPair | None:
 
 def answer_sampled(*, sampled: SampledPair, answer: str, author: Account) -> None:
     """The first answer stands, and changes no label. A repeat is accepted."""
+    refuse_if_archived(sampled.spot_check.project)
     check_label(sampled.spot_check.project, answer)
     row = SampledPair.objects.filter(pk=sampled.pk)
     row.filter(answer="").update(answer=answer, author=author)
@@ -73,6 +74,7 @@ def answer_sampled(*, sampled: SampledPair, answer: str, author: Account) -> Non
 @transaction.atomic
 def end_spot_check(*, spot_check: SpotCheck, actor: Account) -> None:
     """Stop early. The estimate rests on the answers so far."""
+    refuse_if_archived(spot_check.project)
     if dropped := spot_check.sample.filter(answer="").delete()[0]:
         log.record(
             spot_check.project, actor, "Ended an audit", f"{plural(dropped, 'pair')} unanswered"

@@ -1,4 +1,4 @@
-"""The two transactions that span a project.
+"""The transactions that span a project.
 
 Row locks are always taken in this order, and by ascending id within a table, so that they cannot
 deadlock: project, accounts, members, units, batches. SQLite ignores them and runs one writer at a
@@ -8,15 +8,27 @@ time.
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 from django.db import connection, transaction
 from django.db.models import Model, QuerySet
 
 from annotation.db.revisions import revise
+from annotation.errors import ConflictError
 from annotation.models import Project, Subject
 
 Row = TypeVar("Row", bound=Model)
+
+_is_archive_ignored = ContextVar("is_archive_ignored", default=False)
+
+
+class ArchivedError(ConflictError):
+    def __init__(self, project: Project) -> None:
+        super().__init__(
+            f"{project} is archived, so nobody can join it and its work cannot be changed. "
+            "An admin can restore it."
+        )
 
 
 def locked(rows: QuerySet[Row]) -> QuerySet[Row]:
@@ -31,15 +43,39 @@ def let_writers_in() -> None:
 
 
 @contextmanager
-def changing(project: Project, *subjects: Subject) -> Iterator[None]:
-    """Make one change to the project at a time. `project` is reloaded under the lock.
-
-    `subjects` are those that it revises, which outdates whatever was derived from them.
-    """
+def holding(project: Project) -> Iterator[None]:
+    """A transaction with the project's lock, under which `project` is reloaded."""
     with transaction.atomic():
         project.refresh_from_db(from_queryset=locked(Project.objects.all()))
         yield
+
+
+@contextmanager
+def changing(project: Project, *subjects: Subject) -> Iterator[None]:
+    """Make one change to the project at a time, `holding` it, unless it is archived.
+
+    `subjects` are those that it revises, which outdates whatever was derived from them.
+    """
+    with holding(project):
+        refuse_if_archived(project)
+        yield
         revise(project.pk, *subjects)
+
+
+def refuse_if_archived(project: Project) -> None:
+    """`changing` does this. Call it only to refuse before slow work, or where no lock is taken."""
+    if project.archived_at and not _is_archive_ignored.get():
+        raise ArchivedError(project)
+
+
+@contextmanager
+def despite_archive() -> Iterator[None]:
+    """Decorates an operation that an archived project still needs, with all that it calls."""
+    token = _is_archive_ignored.set(True)
+    try:
+        yield
+    finally:
+        _is_archive_ignored.reset(token)
 
 
 @contextmanager

@@ -7,8 +7,8 @@ from pathlib import Path
 from annotation import log
 from annotation.db.bulk_changes import OutdatedPlanError, changing_in_bulk
 from annotation.db.chunks import in_chunks
-from annotation.db.disk import sync_folder
 from annotation.db.revisions import revise
+from annotation.db.transactions import refuse_if_archived
 from annotation.errors import ConflictError, Fault, FileError, InputError
 from annotation.loading import rows
 from annotation.loading.claims import plan_claims
@@ -16,7 +16,7 @@ from annotation.loading.contents import Contents
 from annotation.loading.draft import LOADED, Draft
 from annotation.loading.files import FileReader
 from annotation.loading.known_answers import plan_known_answers
-from annotation.loading.recordings import find_recordings, staged
+from annotation.loading.recordings import find_recordings, put_in_place, staged
 from annotation.loading.references import plan_reference
 from annotation.loading.report import Report, Tracker, untracked
 from annotation.loading.speeches import plan_speeches
@@ -69,6 +69,8 @@ def load(
         raise InputError(
             f"--votes and --audience go together. The audience is {', '.join(Audience.values)}."
         )
+    project.refresh_from_db()
+    refuse_if_archived(project)
     stored = project.speeches.values_list("key", flat=True)
     files = read_files(sources, stored_speeches=stored, track=track)
     return load_files(project=project, files=files, dry_run=dry_run, actor=actor)
@@ -77,7 +79,7 @@ def load(
 def load_files(
     *, project: Project, files: ReadFiles, dry_run: bool = False, actor: Actor = COMMAND_LINE
 ) -> Report:
-    sources, contents, reading = files.sources, files.contents, files.report
+    contents, reading = files.contents, files.report
     to_copy = () if dry_run or reading.faults else contents.recordings.values()
     with staged(to_copy, reading) as copies:
         for _ in range(MOST_PLANS):
@@ -88,7 +90,7 @@ def load_files(
             report.warnings = list(dict.fromkeys(report.warnings))
             try:
                 if not dry_run:
-                    _store(draft, report, copies, sources, actor)
+                    _store(draft, report, copies, files, actor)
                 return report
             except OutdatedPlanError as error:
                 cause = error
@@ -146,7 +148,7 @@ def _plan(project: Project, contents: Contents, report: Report) -> Draft:
 
 
 def _store(
-    draft: Draft, report: Report, copies: Mapping[Path, Path], sources: Sources, actor: Actor
+    draft: Draft, report: Report, copies: Mapping[Path, Path], files: ReadFiles, actor: Actor
 ) -> None:
     """Raises `OutdatedPlanError`, having stored nothing, if the plan no longer holds."""
     project = draft.project
@@ -164,12 +166,9 @@ def _store(
             if draft.is_outdated() or draft.usage.is_outdated():
                 raise OutdatedPlanError
             revise(project.pk, *report.subjects)
-            names = ", ".join(path.name for path in sources.paths)
+            names = ", ".join(path.name for path in files.sources.paths)
             log.record(project, actor, LOADED, f"{names}. {report.summary()}")
-            for copy, final in copies.items():
-                copy.replace(final)
-            for folder in {final.parent for final in copies.values()}:
-                sync_folder(folder)
+            put_in_place(files.contents.recordings.values(), copies)
 
 
 def _in_reading_order(faults: list[Fault]) -> list[Fault]:

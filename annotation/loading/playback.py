@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotation import jobs, log
@@ -104,6 +104,8 @@ def _convert(audio: Audio) -> None:
     sync_folder(audio.copy_path.parent)
     converting = Audio.objects.filter(pk=audio.pk, state=Audio.State.CONVERTING)
     converting.update(state=Audio.State.READY, copy_digest=audio.copy_digest)
+    if not Audio.objects.filter(Q(pk=audio.pk) | Q(copy_digest=audio.copy_digest)).exists():
+        audio.copy_path.unlink(missing_ok=True)  # Its project was deleted meanwhile.
 
 
 def _new_partial_file(audio: Audio) -> Path:

@@ -5,7 +5,7 @@ import os
 import shutil
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,12 +13,13 @@ from tempfile import TemporaryDirectory
 
 from django.conf import settings
 
-from annotation.db.disk import sync_file
+from annotation.db.disk import sync_file, sync_folder
+from annotation.db.leftovers import reclaim
 from annotation.errors import InputError
 from annotation.limits import AUDIO_MB, MEGABYTE
 from annotation.loading.report import Place, Report
 from annotation.loading.rows import SpeechRow
-from annotation.models import Audio
+from annotation.models import Audio, Leftover
 from annotation.wording import plural, some_of
 
 SUFFIXES = {".mp3", ".wav", ".ogg", ".opus", ".m4a", ".flac"}
@@ -145,3 +146,22 @@ def staged(recordings: Collection[Recording], report: Report) -> Iterator[dict[P
                 sync_file(copy)
                 copies[copy] = final
         yield copies
+
+
+def put_in_place(recordings: Collection[Recording], copies: Mapping[Path, Path]) -> None:
+    """Call in the load's transaction, with what `staged` has yielded."""
+    stored = [one.audio for one in recordings]
+    playable = [audio.copy_path for audio in stored if audio.copy_digest]
+    reclaim(Leftover.Store.AUDIO, [*(audio.path for audio in stored), *playable])
+    _rename(copies)
+    # A file that needed no copy may since have gone with a deleted project.
+    with staged(recordings, Report()) as late_copies:
+        _rename(late_copies)
+
+
+def _rename(copies: Mapping[Path, Path]) -> None:
+    for copy, final in copies.items():
+        if copy.exists():  # An earlier attempt of the same load may have renamed it.
+            copy.replace(final)
+    for folder in {final.parent for final in copies.values()}:
+        sync_folder(folder)

@@ -11,7 +11,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
 from annotation import jobs, world
-from annotation.db.transactions import locked
+from annotation.db.transactions import locked, refuse_if_archived
 from annotation.errors import ConflictError, FileError, InputError
 from annotation.loading import Sources, load
 from annotation.loading.files import LAYOUTS
@@ -38,6 +38,7 @@ def receive(
     author: Account,
 ) -> Upload:
     """Store the files and a preview of the table. Nothing is loaded yet."""
+    refuse_if_archived(project)
     if kind == Upload.Kind.AUDIO and (file or not audio):
         raise InputError("Choose the audio files, and no table.")
     if kind != Upload.Kind.AUDIO and not file:
@@ -119,6 +120,7 @@ def start_loading(
     """
     upload.refresh_from_db(from_queryset=locked(Upload.objects.all()))
     _require_unloaded(upload)
+    refuse_if_archived(upload.project)
     if previewed_in not in (None, upload.encoding):
         raise ConflictError(
             "The encoding was changed in another tab. Check the preview above, and load again."

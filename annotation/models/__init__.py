@@ -22,6 +22,7 @@ from annotation.models.content import (
 from annotation.models.feedback import Announcement, Feedback
 from annotation.models.invitations import Invitation
 from annotation.models.jobs import Job
+from annotation.models.leftovers import Leftover
 from annotation.models.log import LogEntry
 from annotation.models.projects import Member, Project, Role
 from annotation.models.receipts import Receipt
@@ -59,6 +60,7 @@ __all__ = [
     "Job",
     "Judgment",
     "KnownAnswer",
+    "Leftover",
     "LogEntry",
     "Member",
     "Pair",

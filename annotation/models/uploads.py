@@ -42,6 +42,11 @@ class Upload(models.Model):
     first_rows = models.JSONField(default=list)
     columns = models.JSONField(default=dict, help_text="Our column -> the file's.")
     audience = models.CharField(max_length=10, choices=Audience, blank=True)
+    replace = models.BooleanField(default=False, help_text="It may correct texts that were seen.")
+    answers_stand = models.BooleanField(default=False, help_text="For the texts that it corrects.")
+    corrections = models.JSONField(
+        null=True, help_text="What `replace` would do, if the load was refused only for lack of it."
+    )
     summary = models.TextField(blank=True)
     faults = models.JSONField(default=list)
     warnings = models.JSONField(default=list)
@@ -49,6 +54,10 @@ class Upload(models.Model):
 
     def __str__(self) -> str:
         return self.name or "audio files"
+
+    @property
+    def awaits_decision(self) -> bool:
+        return self.state == self.State.REFUSED and self.corrections is not None
 
     @property
     def folder(self) -> Path:

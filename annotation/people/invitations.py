@@ -8,7 +8,7 @@ from django.db import transaction
 from django.urls import reverse
 
 from annotation import log, world
-from annotation.db.transactions import locked
+from annotation.db.transactions import locked, refuse_if_archived
 from annotation.db.validation import check_fields
 from annotation.errors import ConflictError, InputError
 from annotation.log import Actor
@@ -37,6 +37,7 @@ def invite(
     `known_to` names the admins who may have asked for it in the actor's name.
     """
     project.refresh_from_db(from_queryset=locked(Project.objects.all()))
+    refuse_if_archived(project)
     if isinstance(actor, Account) and not administered_projects(actor).contains(project):
         # They lost the role a moment ago, and the invitation would outlive it.
         raise ConflictError("Only an admin of this project can invite people to it.")
@@ -81,6 +82,7 @@ def role_on_joining(member: Member | None, invitation: Invitation | None) -> str
 
 
 def check_may_join(project: Project, account: Account, invitation: Invitation | None) -> None:
+    refuse_if_archived(project)
     member = project.members.filter(name=account.username).first()
     if member and member.account != account:
         raise InputError(f"The name {account} is taken in this project. Use another account.")

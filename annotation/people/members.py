@@ -6,7 +6,7 @@ from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
 
 from annotation import log
-from annotation.db.transactions import changing, locked
+from annotation.db.transactions import changing, despite_archive, locked
 from annotation.db.validation import check_fields
 from annotation.errors import ConflictError, InputError
 from annotation.log import COMMAND_LINE, Actor
@@ -135,6 +135,7 @@ def find_members(*, project: Project, names: Sequence[str]) -> list[Member]:
     return [found[name] for name in dict.fromkeys(names)]
 
 
+@despite_archive()
 def change_member(
     *,
     member: Member,

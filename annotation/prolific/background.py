@@ -19,7 +19,8 @@ def queue_due_checks() -> None:
     for study in studies.select_related("project").order_by("check_due_at"):
         _queue(study.project, CHECK_STUDY, study.pk)
     is_queued = Exists(unfinished.filter(kind=CHECK_GROUP))
-    for group in ChannelGroup.objects.filter(has_token, ~is_queued, is_on=True):
+    turned_on = ChannelGroup.objects.filter(has_token, ~is_queued, is_on=True)
+    for group in turned_on.select_related("project"):
         if groups.is_due(group):
             _queue(group.project, CHECK_GROUP)
 

@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 
 from annotation import log, world
 from annotation.db.chunks import in_chunks
-from annotation.db.transactions import changing
+from annotation.db.transactions import changing, despite_archive
 from annotation.db.validation import check_fields
 from annotation.errors import ConflictError, InputError
 from annotation.log import Actor
@@ -71,6 +71,7 @@ def turn_on(*, project: Project, workspace: str = "", actor: Actor) -> None:
         log.record(project, actor, "Turned on the channel's group on Prolific", group.name)
 
 
+@despite_archive()
 def turn_off(*, project: Project, actor: Actor) -> None:
     """The group stays on Prolific as it is, since a study there may depend on it."""
     with changing(project):
@@ -79,12 +80,15 @@ def turn_off(*, project: Project, actor: Actor) -> None:
 
 
 def is_due(group: ChannelGroup) -> bool:
-    if group.check_due_at and group.check_due_at <= world.now():
+    # An archived project's group is sent only what changes, such as an erasure.
+    is_watched = group.failed_checks or not group.project.archived_at
+    if is_watched and group.check_due_at and group.check_due_at <= world.now():
         return True
     is_backing_off = group.failed_checks > 0
     return not is_backing_off and _digest(participants_in_channel(group.pk)) != group.digest
 
 
+@despite_archive()
 def check_group(group: ChannelGroup) -> None:
     connection.begin_check(group)
     try:

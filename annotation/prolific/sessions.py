@@ -10,7 +10,7 @@ from dataclasses import astuple, dataclass
 
 from django.contrib.auth.hashers import make_password
 
-from annotation.db.transactions import changing, locked
+from annotation.db.transactions import changing, despite_archive, locked
 from annotation.errors import ConflictError, InputError
 from annotation.models import Account, Member, Project, Study, StudySession
 from annotation.models.studies import ID_PATTERN
@@ -68,11 +68,12 @@ def check_link(study: Study, link: Link) -> StudySession | None:
     session = study.sessions.filter(submission=link.submission).select_related("member").first()
     if session and session.participant != link.participant:
         raise InputError(NOT_YOURS)
-    if session is None and not study.is_open:
+    if session is None and (study.project.archived_at or not study.is_open):
         raise ConflictError("This study takes no more participants. Please return it on Prolific.")
     return session
 
 
+@despite_archive()
 def admit(*, study: Study, link: Link, consent_version: int) -> Member:
     """Begin the link's session or resume it, with consent given. Returns whom to sign in."""
     session = check_link(study, link)

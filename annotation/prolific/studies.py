@@ -6,7 +6,7 @@ from django.db.models import Count, Q, QuerySet
 from django.urls import reverse
 
 from annotation import log
-from annotation.db.transactions import changing
+from annotation.db.transactions import changing, despite_archive
 from annotation.db.validation import check_fields
 from annotation.errors import ConflictError, InputError
 from annotation.log import Actor
@@ -44,6 +44,7 @@ FIELDS = (
 PARAMETERS = "PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
 
 
+@despite_archive()
 def save_study(*, study: Study, values: Mapping[str, object], actor: Actor) -> None:
     """Make the study, or change it. Sessions under way keep their number of units."""
     project, is_new = study.project, study.pk is None
@@ -169,6 +170,7 @@ def _about_codes(study: Study) -> str:
     )
 
 
+@despite_archive()
 def set_token(*, project: Project, secret: str, actor: Actor) -> None:
     """Store it once Prolific has accepted it. An empty secret removes the token."""
     secret = secret.strip()

@@ -10,7 +10,7 @@ from annotation import log, world
 from annotation.db.bulk_writes import update_columns
 from annotation.db.chunks import in_chunks
 from annotation.db.revisions import revise
-from annotation.db.transactions import changing
+from annotation.db.transactions import changing, despite_archive
 from annotation.models import Study, StudySession, Subject
 from annotation.prolific import connection
 from annotation.prolific.client import Client, NotFoundError, ProlificError, Submission
@@ -24,6 +24,7 @@ LONGEST_SESSION = timedelta(days=1)
 LONG_OVER = timedelta(days=30)
 
 
+@despite_archive()
 def check_study(study: Study) -> None:
     """One background check. Whatever it has learnt is kept, also if it then fails."""
     with changing(study.project):
@@ -80,6 +81,7 @@ def _fetch_submissions(client: Client, study: Study, found: dict[int, Submission
     return {key for key, one in listed.items() if one.status == StudySession.Status.AWAITING_REVIEW}
 
 
+@despite_archive()
 def note_statuses(study: Study, found: Mapping[int, Submission]) -> None:
     """`found` is by session. Hold no lock."""
     if _changed(study, found):

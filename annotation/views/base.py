@@ -23,7 +23,7 @@ from django.http import (
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
-from annotation.db.transactions import changing
+from annotation.db.transactions import holding
 from annotation.errors import InputError
 from annotation.people.access import Access, Right, access_project, account_of
 from annotation.views.repeats import note_refusal, ours
@@ -59,7 +59,7 @@ def page(
             access = access_project(account_of(request), slug, right)
             if request.method not in methods:
                 return HttpResponseNotAllowed(methods)
-            with changing(access.project) if SEEN in request.POST else nullcontext():
+            with holding(access.project) if SEEN in request.POST else nullcontext():
                 return view(request, access, **arguments)
 
         return checked

@@ -65,6 +65,8 @@ def _prospect(
     request: HttpRequest, project: Project, invitation: Invitation | None
 ) -> dict[str, Any]:
     """What joining would do for this visitor."""
+    if project.archived_at:
+        return {"refusal": "This project is archived, so nobody can join it."}
     if not request.user.is_authenticated:
         return {"role": invitations.role_on_joining(None, invitation)}
     account = account_of(request)

@@ -29,12 +29,13 @@ from labeljury.projects.settings import HELP, KEYS
 class ProjectSerializer(serializers.ModelSerializer[Project]):
     class Meta:
         model = Project
-        fields = ("slug", "title", "created_at")
+        fields = ("slug", "title", "created_at", "archived_at")
 
 
 class ProjectAccessSerializer(serializers.Serializer[Access]):
     slug = serializers.CharField(source="project.slug")
     title = serializers.CharField(source="project.title")
+    archived_at = serializers.DateTimeField(source="project.archived_at", allow_null=True)
     role = serializers.ChoiceField(Role.choices, help_text="Yours.")
 
 

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from annotation.api.base import PROJECT, new_router
-from labeljury.api import batches, erasure, projects, releases, schemes, speeches, status
+from labeljury.api import batches, erasure, lifecycle, projects, releases, schemes, speeches, status
 
 router = new_router()
 router.register("projects", projects.Projects, "api-projects")
@@ -14,5 +14,8 @@ router.register(f"{PROJECT}/schemes", schemes.Schemes, "api-schemes")
 urlpatterns = [
     path(f"{PROJECT}/members/<slug:pseudonym>/erase/", erasure.erase, name="api-members-erase"),
     path(f"{PROJECT}/status/", status.status, name="api-status"),
+    path(f"{PROJECT}/copy/", lifecycle.copy, name="api-copy-project"),
+    path(f"{PROJECT}/archive/", lifecycle.archive, name="api-archive-project"),
+    path(f"{PROJECT}/delete/", lifecycle.delete, name="api-delete-project"),
     *router.urls,
 ]

@@ -89,7 +89,7 @@ def _write(file: IO[bytes], migrations: schema.Migrations) -> Manifest:
                 raise ConflictError("The database is being migrated. Back it up afterwards.")
             created_at = timezone.now()
             files |= _stored_files()
-            # Recordings are large and never deleted, so they can wait until the snapshot is let go.
+            # Recordings are large and seldom deleted, so they wait until the snapshot is let go.
             audio = {name: path for name, path in files.items() if name.startswith(f"{AUDIO}/")}
             _copy({name: path for name, path in files.items() if name not in audio}, archive)
             for name, model in sorted(models.items()):

@@ -53,7 +53,9 @@ class Status:
 def note_sweep() -> None:
     """Not every time, since each write waits for the disk."""
     now = timezone.now()
-    if not LastSweep.objects.filter(ran_at__range=(now - NOTE_EVERY, now)).exists():
+    # Also as a minute begins, by which the sweep knows that it has seen to archived projects.
+    since = max(now - NOTE_EVERY, now.replace(second=0, microsecond=0))
+    if not LastSweep.objects.filter(ran_at__range=(since, now)).exists():
         LastSweep.objects.update_or_create(pk=1, defaults={"ran_at": now})
 
 

@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from annotation import log, world
 from annotation.currencies import exactly
-from annotation.db.transactions import changing, locked
+from annotation.db.transactions import changing, despite_archive, locked
 from annotation.errors import InputError
 from annotation.log import COMMAND_LINE, Actor
 from annotation.models import Account, Address, Member, Subject, Upload
@@ -41,6 +41,7 @@ def debt_to(member: Member) -> str:
     return f"{debt}. Their Prolific id is {participant}." if participant else f"{debt}."
 
 
+@despite_archive()
 def erase_member(*, member: Member, actor: Actor = COMMAND_LINE) -> None:
     """It cannot be undone. Erasing again changes nothing."""
     project = member.project
@@ -79,7 +80,7 @@ def erase_member(*, member: Member, actor: Actor = COMMAND_LINE) -> None:
         member.is_active, member.awaits_link, member.erased_at = False, False, world.now()
         member.save()
         if account and not account.is_site_admin and not account.memberships.exists():
-            _close(account)
+            close_account(account)
         log.record(project, actor, "Erased a member", member=member)
 
 
@@ -107,7 +108,7 @@ def _clear_upload_reports(member: Member) -> None:
         upload.save(update_fields=["warnings", "faults", "first_rows"])
 
 
-def _close(account: Account) -> None:
+def close_account(account: Account) -> None:
     # The row stays, because the log and other records may cite it as their author.
     account.tokens.all().delete()
     account.links.all().delete()

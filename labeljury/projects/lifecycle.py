@@ -20,6 +20,11 @@ from labeljury.projects.settings import apply_settings, setting_of, spell
 from quality.pay.currency_changes import check_change_of_currency
 
 
+class SlugTakenError(InputError):
+    def __init__(self, slug: str) -> None:
+        super().__init__(f'There is already a project "{slug}". Choose another slug.')
+
+
 def find_project(slug: str) -> Project:
     if project := Project.objects.filter(slug=slug).first():
         return project
@@ -35,19 +40,38 @@ def create_project(
     *, slug: str, settings: Mapping[str, object] | None = None, actor: Actor = COMMAND_LINE
 ) -> Project:
     """Made by an account, it has that account as its admin and asks members for consent."""
+    project = new_project(slug)
+    apply_settings(project, settings or {})
+    found_project(
+        project,
+        guidelines=default_guidelines(project.labels),
+        consent=default_consent() if isinstance(actor, Account) else None,
+        actor=actor,
+    )
+    return project
+
+
+def new_project(slug: str) -> Project:
+    """Unsaved, with the default settings."""
     project = Project(slug=slug, title=slug)
     check_fields(project, ["slug"])
-    apply_settings(project, settings or {})
+    if Project.objects.filter(slug=slug).exists():
+        raise SlugTakenError(slug)
+    return project
+
+
+def found_project(project: Project, *, guidelines: str, consent: str | None, actor: Actor) -> None:
+    """Store a new project with its first texts and its admin. Call it in a transaction."""
     try:
         project.save()
     except IntegrityError:
-        raise InputError(f'There is already a project "{slug}". Choose another slug.') from None
+        raise SlugTakenError(project.slug) from None
     log.record(project, actor, "Created the project")
-    GUIDELINES.publish(project=project, markdown=default_guidelines(project.labels), actor=actor)
+    GUIDELINES.publish(project=project, markdown=guidelines, actor=actor)
+    if consent:
+        CONSENT.publish(project=project, markdown=consent, actor=actor)
     if isinstance(actor, Account):
-        CONSENT.publish(project=project, markdown=default_consent(), actor=actor)
         enrol(project=project, account=actor, role=Role.ADMIN, actor=actor)
-    return project
 
 
 @transaction.atomic

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from annotation.db.transactions import changing, consistent_read
+from annotation.db.transactions import changing, consistent_read, despite_archive
 from annotation.jobs import ReportProgress
 from annotation.models import Project
 from labeljury.refresh.stage import Inputs, Publishing, Stage
@@ -62,6 +62,7 @@ def prepare(stage: Stage[Any], state: State) -> Attempt:
     )
 
 
+@despite_archive()
 def publish(stage: Stage[Any], project: Project, attempt: Attempt, *, may_restart: bool) -> bool:
     """Store the draft, or return False if the stage has to start again."""
     with stage.rows_of(attempt.draft).staged() as write_rows, changing(project):

@@ -2,9 +2,11 @@
 
 import logging
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from annotation import jobs
+from annotation.db.leftovers import clear_leftovers
 from annotation.db.receipts import forget_old_receipts
 from annotation.loading import playback, uploads
 from annotation.models import Job, Pair, Project
@@ -14,6 +16,7 @@ from annotation.prolific import background as prolific
 from annotation.serving.leasing import expire_leases
 from labeljury.console.status import note_sweep
 from labeljury.exports import releases
+from labeljury.models import LastSweep
 from labeljury.refresh.freshness import REFRESH, SCORING, due_job
 from labeljury.refresh.running import refresh
 from labeljury.refresh.stages import URGENT
@@ -52,11 +55,20 @@ def sweep() -> list[int]:
     forget_old_receipts()
     releases.report_breakdowns()
     prolific.queue_due_checks()
-    for project in Project.objects.all():
+    clear_leftovers()
+    for project in _projects_to_look_at():
         if kind := due_job(project):
             jobs.enqueue(project=project, kind=kind)
     note_sweep()
     return list(jobs.claimable().order_by("pk").values_list("pk", flat=True))
+
+
+def _projects_to_look_at() -> QuerySet[Project]:
+    """Archived ones only once a minute: a last unit or an erasure can still outdate results."""
+    this_minute = timezone.now().replace(second=0, microsecond=0)
+    if LastSweep.objects.filter(ran_at__gte=this_minute).exists():
+        return Project.objects.filter(archived_at=None)
+    return Project.objects.all()
 
 
 def is_long(job_id: int) -> bool:
@@ -77,7 +89,7 @@ def is_long(job_id: int) -> bool:
 
 
 def run_job(job_id: int) -> None:
-    if job := jobs.claimable().filter(pk=job_id).first():
+    if job := jobs.claimable().filter(pk=job_id).select_related("project").first():
         jobs.run(job=job, handler=HANDLERS[job.kind])
         if job.kind == REFRESH:
             # So that the next admin to look finds little left to add up.

@@ -1,10 +1,14 @@
 from collections.abc import Callable
 
 from django.conf import settings
+from django.core.handlers.exception import response_for_exception
 from django.http import Http404, HttpRequest, HttpResponseBase, JsonResponse
 from django.urls import resolve
+from django.utils.deprecation import MiddlewareMixin
 
 from annotation import limits
+from annotation.db.outages import outage_behind
+from annotation.models import Assignment, Project
 from annotation.people.access import Right, access_project, account_of
 from annotation.people.addresses import client_address, is_within, parse_address
 from labeljury.console.status import has_unknown_proxy
@@ -35,6 +39,22 @@ def believe_trusted_proxies(get_response: View) -> View:
         return get_response(request)
 
     return middleware
+
+
+class NotFoundOnceDeleted(MiddlewareMixin):
+    """A request that fails because its project was deleted under it ends like the next one will."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponseBase | None:
+        route = request.resolver_match.kwargs if request.resolver_match else {}
+        if isinstance(error, Http404) or outage_behind(error):
+            return None
+        if "slug" in route:
+            is_gone = not Project.objects.filter(slug=route["slug"]).exists()
+        elif assignment := route.get("public_id") or route.get("id"):
+            is_gone = not Assignment.objects.filter(public_id=assignment).exists()
+        else:
+            return None
+        return response_for_exception(request, Http404()) if is_gone else None
 
 
 def refuse_large_bodies(get_response: View) -> View:

@@ -70,8 +70,10 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_safe
 def project_list(request: HttpRequest) -> HttpResponse:
     account = account_of(request)
+    projects = visible_projects(account).order_by("title")
     context = {
-        "projects": list(visible_projects(account).order_by("title")),
+        "projects": list(projects.filter(archived_at=None)),
+        "archived": list(projects.exclude(archived_at=None)),
         "former": list(former_projects(account).order_by("title")),
         "awaits_link": account.memberships.filter(awaits_link=True).exists(),
         "may_create": may_create_projects(account),

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from annotation.db.revisions import revise
-from annotation.db.transactions import changing
+from annotation.db.transactions import changing, despite_archive
 from annotation.db.validation import check_fields
 from annotation.errors import InputError
 from annotation.models import Member, Project, Subject
@@ -11,6 +11,7 @@ from annotation.people.households import Cause, join_household, payee_digest
 from quality.models import Payee
 
 
+@despite_archive()
 def set_paypal(*, member: Member, address: str) -> None:
     """Only the member sets where their money goes. An empty address removes it.
 

@@ -41,6 +41,8 @@ TABLE = [
     (ADMINS, ADMINS, "batches new-batch batch batch-state make-tests unit"),
     (ADMINS, ADMINS, "api-batches-list api-batches-plan api-batches-detail api-batches-make-tests"),
     (ADMINS, ADMINS, "status api-status"),
+    (ADMINS, ADMINS, "copy-project project-archive archive-project restore-project delete-project"),
+    (ADMINS, ADMINS, "api-copy-project api-archive-project api-delete-project"),
     (ADMINS, ADMINS, "tests test retire-test"),
     (ADMINS, ADMINS, "api-tests-list api-tests-detail api-tests-correct api-tests-retire"),
     (ADMINS, ADMINS, "members member invitations revoke-invitation"),

@@ -1,19 +1,27 @@
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.errors import InputError
 from annotation.models import Project
 from annotation.tables import read_text
 from annotation.texts import GUIDELINES, guidelines_of
+from annotation.wording import on_one_line
 from labeljury.management.base import ProductCommand, add_encoding_option, key_value
-from labeljury.projects.lifecycle import change_settings, create_project, find_project
-from labeljury.projects.settings import KEYS, setting_of, spell
+from labeljury.projects.archiving import set_archived, what_it_changes
+from labeljury.projects.copying import copy_project
+from labeljury.projects.deletion import DebtError, delete_project, plan_deletion
+from labeljury.projects.lifecycle import change_settings, create_project, find_project, new_project
+from labeljury.projects.settings import KEYS, apply_settings, setting_of, spell
 from quality.pay.currency_changes import unconverted_prices
+
+DRY_RUN = "This was a dry run, so nothing was changed."
 
 
 class Command(ProductCommand):
-    help = "Create a project, or show or change its settings and guidelines."
+    help = "Create, copy, archive or delete a project, or change its settings and guidelines."
 
     def add_arguments(self, parser: CommandParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
@@ -22,9 +30,18 @@ class Command(ProductCommand):
         change = actions.add_parser("set", help="change its settings", epilog=keys)
         show = actions.add_parser("show", help="print its settings")
         guidelines = actions.add_parser("guidelines", help="print or replace its guidelines")
-        actions.add_parser("list", help="print every project's slug")
-        for action in (create, change, show, guidelines):
+        archive = actions.add_parser("archive", help="stop its work, and keep it to read and pay")
+        delete = actions.add_parser("delete", help="remove it and its files for good")
+        actions.add_parser("list", help="print every project's slug, the archived ones last")
+        for action in (create, change, show, guidelines, archive, delete):
             action.add_argument("slug", metavar="SLUG")
+        create.add_argument("--like", metavar="SLUG", help="copy that project's settings and texts")
+        archive.add_argument("--undo", action="store_true", help="restore it")
+        delete.add_argument("--yes", action="store_true", help="do not ask for the slug again")
+        for action in (create, archive, delete):
+            action.add_argument(
+                "--dry-run", action="store_true", help="say what would change, and change nothing"
+            )
         create.add_argument("values", metavar="KEY=VALUE", type=key_value, nargs="*", default=[])
         change.add_argument("values", metavar="KEY=VALUE", type=key_value, nargs="+")
         guidelines.add_argument("file", metavar="FILE", type=Path, nargs="?", help="Markdown")
@@ -32,18 +49,71 @@ class Command(ProductCommand):
 
     def handle(self, *, action: str, slug: str = "", **options: Any) -> None:
         if action == "list":
-            for project in Project.objects.order_by("slug"):
-                self.stdout.write(project.slug)
+            self._list()
         elif action == "create":
-            create_project(slug=slug, settings=dict(options["values"]))
-            self.stdout.write(f"Created project {slug}.")
-            self.note(f"Next: labeljury load {slug} --speeches FILE --claims FILE")
+            self._create(slug, dict(options["values"]), options["like"], options["dry_run"])
+        elif action == "archive":
+            self._archive(find_project(slug), not options["undo"], options["dry_run"])
+        elif action == "delete":
+            self._delete(find_project(slug), options["yes"], options["dry_run"])
         elif action == "set":
             self._set(find_project(slug), dict(options["values"]))
         elif action == "show":
             self._show(find_project(slug), KEYS)
         else:
             self._guidelines(find_project(slug), options["file"], options["encoding"])
+
+    def _list(self) -> None:
+        slugs = Project.objects.order_by("slug").values_list("slug", flat=True)
+        self._print(slugs.filter(archived_at=None))
+        if archived := list(slugs.exclude(archived_at=None)):
+            # Apart from the output, where a script expects nothing but slugs.
+            self.stdout.flush()
+            self.note("Archived:")
+            self._print(archived)
+
+    def _print(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            self.stdout.write(on_one_line(line))
+
+    def _create(self, slug: str, values: dict[str, str], like: str | None, dry_run: bool) -> None:
+        if like is not None:
+            source = find_project(like)
+            self._print(copy_project(source=source, slug=slug, settings=values, dry_run=dry_run))
+        elif dry_run:
+            apply_settings(new_project(slug), values)
+        else:
+            create_project(slug=slug, settings=values)
+        if dry_run:
+            self.stdout.write(DRY_RUN)
+        else:
+            self.stdout.write(f"Created project {slug}.")
+            self.note(f"Next: labeljury load {slug} --speeches FILE --claims FILE")
+
+    def _archive(self, project: Project, archived: bool, dry_run: bool) -> None:
+        self._print(what_it_changes(project, archived=archived))
+        if dry_run:
+            self.stdout.write(DRY_RUN)
+        elif set_archived(project=project, archived=archived):
+            self.stdout.write(f"{'Archived' if archived else 'Restored'} project {project}.")
+
+    def _delete(self, project: Project, is_confirmed: bool, dry_run: bool) -> None:
+        deletion = plan_deletion(project)
+        self._print(deletion.lines)
+        if deletion.debts:
+            raise DebtError(project, deletion.debts)
+        if dry_run:
+            self.stdout.write(DRY_RUN)
+            return
+        confirmation = project.slug if is_confirmed else self._ask_for_slug(project)
+        delete_project(project=project, confirmation=confirmation)
+        self.stdout.write(f"Deleted project {project}.")
+
+    def _ask_for_slug(self, project: Project) -> str:
+        try:
+            return input(f"This cannot be undone. To delete the project, type {project}: ")
+        except EOFError:
+            raise InputError("Nothing was deleted. To confirm without typing, add --yes.") from None
 
     def _set(self, project: Project, values: dict[str, str]) -> None:
         change_settings(project=project, settings=values)

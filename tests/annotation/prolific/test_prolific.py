@@ -273,3 +273,11 @@ def test_study_needs_a_consent_text_a_name_of_its_own_and_plain_codes(zoo, campa
         zoo.boss.post("studies/", status=400, **{"name": "main", **STUDY, **wrong})
     other = Api.of(campaign(slug="other").member("sam", "admin"))
     assert "consent text" in other.post("studies/", name="a", status=400, **STUDY)["detail"]
+
+
+def test_archived_project_turns_newcomers_away_and_gives_those_at_work_their_code(zoo, prolific):
+    zoo.open()
+    at_work = Participant(zoo, prolific.enrol()).enter().work(1)
+    zoo.boss.post("archive/")
+    assert Participant(zoo, prolific.enrol()).is_refused(409, "takes no more participants")
+    assert at_work.enter().code() == "EMPTY"
