@@ -55,6 +55,10 @@ class Ruling(models.Model):
     def __str__(self) -> str:
         return self.label
 
+    @property
+    def in_words(self) -> str:
+        return f"{self.get_label_display()}. {self.reason}".strip()
+
 
 class DoubtfulPair(models.Model):
     """A place in the experts' queue at the last refresh. Derived: it can always be rebuilt."""

@@ -8,18 +8,22 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from aggregation.adjudication import rulings, turns
-from aggregation.adjudication.cases import cases_of, open_pairs
+from aggregation.adjudication.cases import Case, cases_of, open_pairs
 from aggregation.adjudication.queue import backlog_of, next_doubtful, queue_of
 from aggregation.adjudication.spot_checks import awaiting_spot_check
 from aggregation.views.reading import LabelForm, reading
+from annotation.errors import ConflictError
 from annotation.labels import CAPTIONS
 from annotation.people.access import Access, Right
 from annotation.views.base import WITH_FORM, page, paged, posted, refusals_on, show
+from annotation.views.stale import EditForm, refuse_stale
 
 POST = ("POST",)
 
 
-class RulingForm(LabelForm):
+class RulingForm(LabelForm, EditForm):
+    is_one_decision = True
+
     reason = forms.CharField(
         required=False, max_length=rulings.REASON_CHARACTERS, widget=forms.Textarea({"rows": 2})
     )
@@ -28,7 +32,21 @@ class RulingForm(LabelForm):
         required=False,
         help_text="Only if careful readers would agree. Annotators may be shown your reason.",
     )
-    replace = forms.BooleanField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, access: Access, case: Case, data: Any) -> None:
+        super().__init__(access.project, data, stored=_ruling_in(case, access))
+
+
+def _ruling_in(case: Case, access: Access) -> dict[str, Any]:
+    if (ruling := getattr(case.pair, "ruling", None)) is None:
+        return {"label": "", "reason": "", "as_test": False, "Ruled by": ""}
+    ruler = "you" if ruling.author_id == access.account.pk else case.ruler or "another expert"
+    return {
+        "label": ruling.label,
+        "reason": ruling.reason,
+        "as_test": case.is_test,
+        "Ruled by": ruler,
+    }
 
 
 @page(Right.RULE)
@@ -67,26 +85,16 @@ def take_next(request: HttpRequest, access: Access) -> HttpResponse:
 def case(request: HttpRequest, access: Access, pair_id: int) -> HttpResponse:
     pair = get_object_or_404(open_pairs(access), pk=pair_id)
     [case] = cases_of([pair], access)
-    initial: dict[str, Any] = {}
-    if earlier := getattr(pair, "ruling", None):
-        initial = {"label": earlier.label, "reason": earlier.reason, "as_test": case.is_test}
-    form = RulingForm(access.project, posted(request), initial=initial | {"replace": bool(earlier)})
+    form, is_ruled = RulingForm(access, case, posted(request)), hasattr(pair, "ruling")
     if form.is_valid():
         with refusals_on(form):
-            ruling = rulings.rule(pair=pair, author=access.account, **form.cleaned_data)
+            ruling = rulings.rule(
+                pair=pair, author=access.account, replace=is_ruled, **form.cleaned_data
+            )
             messages.success(request, f"Ruled: {CAPTIONS[ruling.label]}.")
-            if form.cleaned_data["reason"] and not ruling.reason:
-                messages.warning(
-                    request,
-                    "The reason was written for the old ruling, so it was removed: "
-                    f"“{form.cleaned_data['reason']}” Open the ruling to give a new one.",
-                )
-            if form.cleaned_data["replace"]:
-                return redirect("rulings", access.project.slug)
-            return _to_next(request, access)
-        if earlier:
-            # They have now been told of it, so a second try overrules it knowingly.
-            form.data = {**request.POST.dict(), "replace": "True"}
+            return (
+                redirect("rulings", access.project.slug) if is_ruled else _to_next(request, access)
+            )
     context = reading(access.project, pair)
     return show(request, access, "aggregation/case.html", case=case, form=form, **context)
 
@@ -100,6 +108,11 @@ def skip(request: HttpRequest, access: Access, pair_id: int) -> HttpResponse:
 @page(Right.RULE, POST)
 def withdraw(request: HttpRequest, access: Access, pair_id: int) -> HttpResponse:
     pair = get_object_or_404(open_pairs(access), pk=pair_id, ruling__isnull=False)
+    try:
+        refuse_stale(request, "The ruling", pair.ruling.in_words)
+    except ConflictError as error:
+        messages.error(request, str(error))
+        return redirect("case", access.project.slug, pair.pk)
     rulings.withdraw(ruling=pair.ruling, actor=access.account)
     messages.success(request, "Withdrawn. The votes decide this pair again.")
     return redirect("rulings", access.project.slug)

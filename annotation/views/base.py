@@ -44,11 +44,12 @@ class StaleFormError(Exception):
 
 
 def page(
-    right: Right, methods: tuple[str, ...] = READING
+    right: Right, methods: tuple[str, ...] = READING, *, calls_out: bool = False
 ) -> Callable[[ProjectView[HttpResponseBase]], View]:
     """The view gets an `Access` in place of the URL's slug, once the account has this right.
 
-    A POST that says what its page showed runs in one transaction, under the project's lock.
+    A POST that says what its page showed runs in one transaction, under the project's lock. A
+    view that `calls_out` to another server gets neither, since no lock may wait for that.
     """
 
     def decorate(view: ProjectView[HttpResponseBase]) -> View:
@@ -59,7 +60,8 @@ def page(
             access = access_project(account_of(request), slug, right)
             if request.method not in methods:
                 return HttpResponseNotAllowed(methods)
-            with holding(access.project) if SEEN in request.POST else nullcontext():
+            locks = SEEN in request.POST and not calls_out
+            with holding(access.project) if locks else nullcontext():
                 return view(request, access, **arguments)
 
         return checked
@@ -67,11 +69,11 @@ def page(
     return decorate
 
 
-def button(right: Right) -> Callable[[ProjectView[str]], View]:
+def button(right: Right, *, calls_out: bool = False) -> Callable[[ProjectView[str]], View]:
     """For a POST that returns to the page it came from. The view returns what to say there."""
 
     def decorate(view: ProjectView[str]) -> View:
-        @page(right, ("POST",))
+        @page(right, ("POST",), calls_out=calls_out)
         @wraps(view)
         def pressed(request: HttpRequest, access: Access, **arguments: Any) -> HttpResponse:
             came_from = request.POST.get("back") or request.headers.get("Referer")
@@ -107,11 +109,6 @@ def refusals_on(form: BaseForm) -> Iterator[None]:
         yield
     except InputError as error:
         form.add_error(None, str(error).splitlines())
-
-
-def edited(form: BaseForm) -> dict[str, Any]:
-    """The values that were changed: from what the page showed, with `show_hidden_initial`."""
-    return {name: form.cleaned_data[name] for name in form.changed_data}
 
 
 def cleaned(form: BaseForm) -> dict[str, Any]:

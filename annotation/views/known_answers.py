@@ -13,9 +13,13 @@ from annotation.people.access import Access, Right
 from annotation.planning.known_answers import correct_test, retire_test
 from annotation.sentences.paragraphs import paragraphs
 from annotation.views.base import WITH_FORM, button, page, paged, posted, refusals_on, search, show
+from annotation.views.stale import EditForm, refuse_stale
 
 
-class AnswerForm(forms.Form):
+class AnswerForm(EditForm):
+    # A reason is written for one answer.
+    is_one_decision = True
+
     answer = forms.ChoiceField(
         label="The right answer", choices=CAPTIONS.items(), widget=forms.RadioSelect
     )
@@ -41,7 +45,8 @@ def listing(request: HttpRequest, access: Access) -> HttpResponse:
 @page(Right.MANAGE, WITH_FORM)
 def correct(request: HttpRequest, access: Access, test_id: int) -> HttpResponse:
     test = get_object_or_404(_tests(access), pk=test_id)
-    form = AnswerForm(posted(request), initial={"answer": test.answer, "reason": test.reason})
+    stored = {"answer": test.answer, "reason": test.reason, "Retired": bool(test.retired_at)}
+    form = AnswerForm(posted(request), stored=stored)
     if form.is_valid():
         with refusals_on(form):
             correct_test(test=test, actor=access.account, **form.cleaned_data)
@@ -59,7 +64,9 @@ def correct(request: HttpRequest, access: Access, test_id: int) -> HttpResponse:
 
 @button(Right.MANAGE)
 def retire(request: HttpRequest, access: Access, test_id: int) -> str:
-    retire_test(test=get_object_or_404(_tests(access), pk=test_id), actor=access.account)
+    test = get_object_or_404(_tests(access), pk=test_id)
+    refuse_stale(request, "The right answer", CAPTIONS[test.answer])
+    retire_test(test=test, actor=access.account)
     return "The test is retired, and its failures are forgiven."
 
 

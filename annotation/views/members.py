@@ -1,5 +1,6 @@
 """The admin's pages for members and invitations. A secret link is shown once, and never stored."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
@@ -29,7 +30,6 @@ from annotation.serving.eligibility import audiences_of
 from annotation.views.base import (
     WITH_FORM,
     button,
-    edited,
     page,
     paged,
     posted,
@@ -37,6 +37,7 @@ from annotation.views.base import (
     search,
     show,
 )
+from annotation.views.stale import EditForm, refuse_stale
 from annotation.wording import plural, some_of
 
 
@@ -74,21 +75,19 @@ class AddForm(forms.Form):
         raise forms.ValidationError("Give at least one name.")
 
 
-class MemberForm(forms.Form):
-    # It sends what the page showed too, so that an older tab gives no access back.
-    role = forms.ChoiceField(choices=Role.choices, show_hidden_initial=True)
+class MemberForm(EditForm):
+    role = forms.ChoiceField(choices=Role.choices)
     is_active = forms.BooleanField(
         label="Has access to the project",
         required=False,
         help_text="Without it they see only their pay. Their work stays.",
-        show_hidden_initial=True,
     )
     keep_passwords = forms.BooleanField(
         label="If they leave, trust them with the passwords that they may know", required=False
     )
 
     def __init__(self, member: Member, data: Any) -> None:
-        super().__init__(data, initial={"role": member.role, "is_active": member.is_active})
+        super().__init__(data, stored={"role": member.role, "is_active": member.is_active})
         is_lender = runs_project(member) and member.account and not member.account.is_site_admin
         if lent := passwords_lent_by(member) if is_lender else []:
             self.fields["keep_passwords"].help_text = (
@@ -123,7 +122,8 @@ class InvitationForm(forms.Form):
 def members(request: HttpRequest, access: Access) -> HttpResponse:
     project, renews = access.project, "renew" in request.POST
     form = AddForm(None if renews else posted(request))
-    links = _renewed_links(request, access) if renews else {}
+    awaiting = project.members.filter(awaits_link=True).order_by("name")
+    links = _password_links(request, access, awaiting.all()) if renews else {}
     if form.is_valid():
         with refusals_on(form):
             try:
@@ -140,13 +140,15 @@ def members(request: HttpRequest, access: Access) -> HttpResponse:
         links=links,
         link_days=LINK_LIFETIME.days,
         rows=paged(request, found),
-        awaiting=project.members.filter(awaits_link=True).order_by("name"),
+        awaiting=awaiting,
     )
 
 
-def _renewed_links(request: HttpRequest, access: Access) -> dict[str, str]:
+def _password_links(
+    request: HttpRequest, access: Access, members: Iterable[Member]
+) -> dict[str, str]:
     links = {}
-    for member in access.project.members.filter(awaits_link=True).order_by("name"):
+    for member in members:
         try:
             links[member.name] = link_to(
                 request, password_link(member=member, actor=access.account)
@@ -174,18 +176,14 @@ def _add(request: HttpRequest, access: Access, asked: dict[str, Any]) -> dict[st
 
 @page(Right.MANAGE, WITH_FORM)
 def member(request: HttpRequest, access: Access, pseudonym: str) -> HttpResponse:
-    member, link = access_member(access, pseudonym), None
-    wants_link = "reset" in request.POST
-    unchanged = {"role": member.role, "is_active": member.is_active}
-    form = MemberForm(member, unchanged if wants_link else posted(request))
+    member, wants_link = access_member(access, pseudonym), "reset" in request.POST
+    form = MemberForm(member, None if wants_link else posted(request))
+    links = _password_links(request, access, [member]) if wants_link else {}
     if form.is_valid():
         with refusals_on(form):
-            if wants_link:
-                link = link_to(request, password_link(member=member, actor=access.account))
-            else:
-                change_member(member=member, actor=access.account, **edited(form))
-                messages.success(request, f"Saved for {member}.")
-                return redirect("members", access.project.slug)
+            change_member(member=member, actor=access.account, **form.changes())
+            messages.success(request, f"Saved for {member}.")
+            return redirect("members", access.project.slug)
         member.refresh_from_db()
     return show(
         request,
@@ -193,7 +191,7 @@ def member(request: HttpRequest, access: Access, pseudonym: str) -> HttpResponse
         "annotation/member.html",
         member=member,
         form=form,
-        links={member.name: link} if link else {},
+        links=links,
         link_days=LINK_LIFETIME.days,
         acceptances=member.acceptances.select_related("consent").order_by("-pk"),
         allowance=skips.allowance_of(member),
@@ -203,6 +201,7 @@ def member(request: HttpRequest, access: Access, pseudonym: str) -> HttpResponse
 @button(Right.MANAGE)
 def resume(request: HttpRequest, access: Access, pseudonym: str) -> str:
     member = access_member(access, pseudonym)
+    refuse_stale(request, "Paused since", member.paused_at)
     pace.resume(member=member, actor=access.account)
     if not audiences_of(member):
         return f"{member} is no longer paused, but the work is closed to them for another reason."
@@ -217,6 +216,7 @@ def resume(request: HttpRequest, access: Access, pseudonym: str) -> str:
 @button(Right.MANAGE)
 def return_skips(request: HttpRequest, access: Access, pseudonym: str) -> str:
     member = access_member(access, pseudonym)
+    refuse_stale(request, "Skips used", skips.allowance_of(member).used)
     returned = skips.return_skips(member=member, actor=access.account)
     return f"{member} has {plural(returned, 'skip')} back."
 

@@ -6,6 +6,7 @@ POST under the project's lock, so what the view compares it with cannot change b
 
 import json
 from collections.abc import Mapping
+from datetime import datetime
 from os.path import commonprefix
 from typing import Any
 
@@ -23,6 +24,7 @@ FORM_REFUSED = (
     "What you entered is still here: send it again if it should stand."
 )
 BUTTON_REFUSED = "Nothing was done, because something has changed since that page was opened."
+UNKNOWN = "The page did not say what it showed, so any of it may be out of date."
 QUOTED_CHARACTERS, LEAD_IN_CHARACTERS = 200, 40
 
 
@@ -58,7 +60,7 @@ class EditForm(forms.Form):
         }
 
     def full_clean(self) -> None:
-        conflicts = self._merge() if SEEN in self.data else []
+        conflicts = self._merge() if _is_from_a_page(self.data) else []
         super().full_clean()
         if conflicts:
             self.is_stale = True
@@ -66,6 +68,8 @@ class EditForm(forms.Form):
 
     def _merge(self) -> list[str]:
         """Bring the untouched fields up to date, and describe the changes that stand in the way."""
+        if SEEN not in self.data:
+            return [UNKNOWN]
         seen, conflicts = _unsigned(self.data[SEEN]), []
         self.data = data = self.data.copy()  # type: ignore[attr-defined]
         for name, now in self.stored.items():
@@ -101,10 +105,26 @@ class EditForm(forms.Form):
         return choices.get(str(value), self._read(name, value))
 
 
-def refuse_stale(request: HttpRequest, caption: str, now: object) -> None:
-    """For a button. Raises `ConflictError` unless `now` is the `seen=` of its `post_button`."""
-    if SEEN in request.POST and (seen := _unsigned(request.POST[SEEN])) != _plain(now):
-        raise ConflictError(f"{BUTTON_REFUSED} {_change(caption, seen, _plain(now))}")
+def refuse_stale(request: HttpRequest, caption: str, now: object, *, typed: str = "") -> None:
+    """For a button. Raises `ConflictError` unless `now` is the `seen=` of its `post_button`.
+
+    The refusal quotes `typed`, for text that has no form to go back to.
+    """
+    if not _is_from_a_page(request.POST):
+        return
+    if SEEN not in request.POST:
+        change = UNKNOWN
+    elif (seen := _unsigned(request.POST[SEEN])) != _plain(now):
+        change = _change(caption, seen, _plain(now))
+    else:
+        return
+    kept = f" You had typed: “{typed}”" if typed else ""
+    raise ConflictError(f"{BUTTON_REFUSED} {change}{kept}")
+
+
+def _is_from_a_page(data: Mapping[str, Any]) -> bool:
+    """A script sends its CSRF token in a header, and has no page that could be old."""
+    return SEEN in data or "csrfmiddlewaretoken" in data
 
 
 def signed(shown: object) -> str:
@@ -121,7 +141,11 @@ def _unsigned(text: str) -> Any:
 
 def _plain(value: object) -> Any:
     """As it comes back from a page."""
-    return json.loads(json.dumps(value, default=str))
+    return json.loads(json.dumps(value, default=_as_text))
+
+
+def _as_text(value: object) -> str:
+    return f"{value:%Y-%m-%d %H:%M:%S} UTC" if isinstance(value, datetime) else str(value)
 
 
 def _change(caption: str, seen: Any, now: Any) -> str:

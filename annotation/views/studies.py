@@ -6,6 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.crypto import salted_hmac
 from django.views.decorators.debug import sensitive_post_parameters
 
 from annotation.models import Study
@@ -16,22 +17,19 @@ from annotation.views.base import (
     WITH_FORM,
     button,
     cleaned,
-    edited,
     page,
     paged,
     posted,
     refusals_on,
     show,
 )
+from annotation.views.stale import EditForm, refuse_stale
 
 
-class StudyForm(forms.Form):
+class StudyForm(EditForm):
     def __init__(self, study: Study, data: Any) -> None:
-        super().__init__(data, initial={name: getattr(study, name) for name in studies.FIELDS})
+        super().__init__(data, stored={name: getattr(study, name) for name in studies.FIELDS})
         self.fields.update(forms.fields_for_model(Study, studies.FIELDS))
-        for field in self.fields.values():
-            # So that an older tab saves only what was edited in it.
-            field.show_hidden_initial = study.pk is not None
         if study.pk is None and any(connection.token_state(study.project)):
             del self.fields["allows_unverified"]
 
@@ -44,7 +42,7 @@ class GroupForm(forms.Form):
 def _saved(form: StudyForm, study: Study, access: Access) -> bool:
     if form.is_valid():
         with refusals_on(form):
-            changes = edited(form) if study.pk else form.cleaned_data
+            changes = form.changes() if study.pk else form.cleaned_data
             studies.save_study(study=study, values=changes, actor=access.account)
             return True
     return False
@@ -65,10 +63,11 @@ def study_list(request: HttpRequest, access: Access) -> HttpResponse:
 
 def _token_context(access: Access) -> dict[str, object]:
     token, why_lost = connection.token_state(access.project)
-    return {"has_token": bool(token), "why_lost": why_lost}
+    mark = salted_hmac("token mark", token, algorithm="sha256").hexdigest()[:6] if token else ""
+    return {"has_token": bool(token), "why_lost": why_lost, "token_mark": mark}
 
 
-@page(Right.MANAGE, WITH_FORM)
+@page(Right.MANAGE, WITH_FORM, calls_out=True)
 def new_study(request: HttpRequest, access: Access) -> HttpResponse:
     study = Study(project=access.project)
     form = StudyForm(study, posted(request))
@@ -78,7 +77,7 @@ def new_study(request: HttpRequest, access: Access) -> HttpResponse:
     return show(request, access, "prolific/new_study.html", form=form, **_token_context(access))
 
 
-@page(Right.MANAGE, WITH_FORM)
+@page(Right.MANAGE, WITH_FORM, calls_out=True)
 def study(request: HttpRequest, access: Access, study_id: int) -> HttpResponse:
     study = get_object_or_404(studies.studies_of(access.project), pk=study_id)
     form = StudyForm(study, posted(request))
@@ -108,9 +107,11 @@ def check_study(request: HttpRequest, access: Access, study_id: int) -> str:
     return "Prolific will be asked in a moment. Reload this page to see its answer."
 
 
-@button(Right.MANAGE)
+@button(Right.MANAGE, calls_out=True)
 def set_group(request: HttpRequest, access: Access) -> str:
     chosen = cleaned(GroupForm(request.POST))
+    is_on = groups.group_of(access.project).is_on
+    refuse_stale(request, "The group is kept up to date", is_on, typed=chosen["workspace"])
     if not chosen["is_on"]:
         groups.turn_off(project=access.project, actor=access.account)
         return "The group is no longer kept up to date. It stays on Prolific as it is."
@@ -119,8 +120,9 @@ def set_group(request: HttpRequest, access: Access) -> str:
 
 
 @sensitive_post_parameters()
-@button(Right.MANAGE)
+@button(Right.MANAGE, calls_out=True)
 def set_token(request: HttpRequest, access: Access) -> str:
+    refuse_stale(request, "The token's fingerprint", _token_context(access)["token_mark"])
     secret = request.POST.get("token", "").strip()
     studies.set_token(project=access.project, secret=secret, actor=access.account)
     return (

@@ -9,11 +9,14 @@ from annotation.people.access import Access, Right
 from annotation.people.consent import default_consent, render_in_full
 from annotation.texts import CONSENT, GUIDELINES, Series, render_markdown
 from annotation.views.base import WITH_FORM, page, posted, refusals_on, show
+from annotation.views.stale import EditForm
 
 VERSIONS_SHOWN = 30
 
 
-class TextForm(forms.Form):
+class TextForm(EditForm):
+    is_one_decision = True
+
     markdown = forms.CharField(
         label="Text, in Markdown", widget=forms.Textarea({"rows": 26, "class": "source"})
     )
@@ -32,24 +35,26 @@ def consent(request: HttpRequest, access: Access) -> HttpResponse:
 def _edit(request: HttpRequest, access: Access, series: Series, template: str) -> HttpResponse:
     history = series.history(access.project)
     wanted = request.GET.get("version", "")
-    opened = (history.filter(version=wanted) if wanted.isdecimal() else history).first()
+    in_force = history.first()
+    opened = history.filter(version=wanted).first() if wanted.isdecimal() else in_force
     markdown = opened.markdown if opened else default_consent() * (series is CONSENT)
-    form = TextForm(posted(request), initial={"markdown": markdown})
-    if form.is_valid():
-        markdown = form.cleaned_data["markdown"]
-        if "preview" not in request.POST:
-            with refusals_on(form):
-                saved = series.publish(
-                    project=access.project, markdown=markdown, actor=access.account
-                )
-                messages.success(request, f"Version {saved.version} is in force.")
-                return redirect(request.path)
+    stored = {"markdown": in_force.markdown if in_force else ""}
+    form = TextForm(posted(request), stored=stored, initial={"markdown": markdown})
+    if form.is_valid() and "preview" not in request.POST:
+        with refusals_on(form):
+            saved = series.publish(
+                project=access.project, actor=access.account, **form.cleaned_data
+            )
+            messages.success(request, f"Version {saved.version} is in force.")
+            return redirect(request.path)
     return show(
         request,
         access,
         template,
         form=form,
-        preview=render_in_full(markdown) if series is CONSENT else render_markdown(markdown),
+        preview=render_in_full(markdown)
+        if series is CONSENT
+        else render_markdown(form["markdown"].value() or ""),
         opened=opened,
         history=list(history.select_related("author").defer("markdown")[:VERSIONS_SHOWN]),
     )

@@ -19,7 +19,8 @@ from annotation.people.access import (
     visible_projects,
 )
 from annotation.people.lent_secrets import needs_own_password
-from annotation.views.base import WITH_FORM, edited, page, posted, refusals_on, show
+from annotation.views.base import WITH_FORM, page, posted, refusals_on, show
+from annotation.views.stale import EditForm
 from labeljury.projects.lifecycle import change_settings, create_project
 from labeljury.projects.settings import CHOICES, GROUPS, HELP, KEYS, setting_of
 from quality.pay.currency_changes import unconverted_prices
@@ -40,9 +41,9 @@ class NewProjectForm(forms.Form):
     )
 
 
-class SettingsForm(forms.Form):
+class SettingsForm(EditForm):
     def __init__(self, project: Project, data: Any) -> None:
-        super().__init__(data, initial={key: setting_of(project, key) for key in KEYS})
+        super().__init__(data, stored={key: setting_of(project, key) for key in KEYS})
         self.fields.update(forms.fields_for_model(Project, KEYS, help_texts=HELP))
         for key, values in CHOICES.items():
             choices = [(value, value) for value in values]
@@ -50,8 +51,6 @@ class SettingsForm(forms.Form):
         self.fields["exempt_networks"].widget.attrs["rows"] = 3
         for key, field in self.fields.items():
             field.label = key.replace("_", " ").capitalize()
-            # Carries what the page showed, so saving never undoes another admin's change.
-            field.show_hidden_initial = True
 
     def groups(self) -> list[tuple[str, list[forms.BoundField]]]:
         return [(title, [self[key] for key in keys]) for title, keys in GROUPS.items()]
@@ -101,7 +100,7 @@ def settings(request: HttpRequest, access: Access) -> HttpResponse:
     form = SettingsForm(access.project, posted(request))
     if form.is_valid():
         with refusals_on(form):
-            changes = edited(form)
+            changes = form.changes()
             change_settings(project=access.project, settings=changes, actor=access.account)
             messages.success(request, "Saved. Scores and labels follow in a moment.")
             if "currency" in changes:

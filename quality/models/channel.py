@@ -26,3 +26,7 @@ class ChannelEvent(models.Model):
 
     def __str__(self) -> str:
         return f"{self.member}: {self.kind}"
+
+    @property
+    def in_words(self) -> str:
+        return f"{self.get_kind_display()} on {self.created_at:%Y-%m-%d %H:%M:%S} UTC"

@@ -7,12 +7,13 @@ from django.db.models import Case, Count, F, Q, QuerySet, Sum, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from annotation.models import Audience
+from annotation.models import Audience, Member
 from annotation.models.work import ACTIVITY_FIELDS
 from annotation.people.access import Access, Right, access_member
 from annotation.serving import pace, skips
 from annotation.serving.eligibility import MAX_PROBATION_UNITS, give_probation
 from annotation.views.base import button, cleaned, page, paged, search, show
+from annotation.views.stale import EditForm
 from annotation.wording import plural
 from quality.models import LEVEL_CHOICES, Score, Separation
 from quality.pay.payees import shared_payees_of
@@ -25,6 +26,7 @@ from quality.stats import matches
 from quality.stats.levels import Level
 
 WORST_FIRST = [Level.UNRELIABLE, Level.LOW_QUALITY, Level.PENDING, Level.RELIABLE]
+OFFERED_PROBATION = 3
 SUSPECTED = "suspected"
 STILL_PAUSED = "Saved, but {member} is still paused. End the pause to let them work."
 TO_CONVICT = (
@@ -43,7 +45,9 @@ MEASURES = (
 )
 
 
-class LevelForm(forms.Form):
+class LevelForm(EditForm):
+    is_one_decision = True
+
     level = forms.ChoiceField(
         required=False,
         widget=forms.RadioSelect,
@@ -61,9 +65,20 @@ class LevelForm(forms.Form):
         help_text="Why, for the other admins. The annotator never sees it.",
     )
 
+    def __init__(self, member: Member, audience: str, data: Any = None) -> None:
+        override = member.overrides.filter(audience=audience).order_by("pk").last()
+        super().__init__(data, stored={"level": override.level if override else ""})
 
-class ProbationForm(forms.Form):
+
+class ProbationForm(EditForm):
+    is_one_decision = True
+
     units = forms.IntegerField(min_value=0, max_value=MAX_PROBATION_UNITS, help_text="0 ends it.")
+
+    def __init__(self, member: Member, audience: str, data: Any = None) -> None:
+        left = member.probation.get(audience, 0)
+        offered = left or OFFERED_PROBATION
+        super().__init__(data, stored={"units": left}, initial={"units": offered})
 
 
 @page(Right.READ)
@@ -126,7 +141,6 @@ def annotator(request: HttpRequest, access: Access, pseudonym: str, audience: st
     member = access_member(access, pseudonym)
     score = get_object_or_404(member.scores, audience=audience)
     [row] = explained(access, [score])
-    current = row.verdict.override
     judgments = judgments_of(member, audience)
     rows = paged(request, judgments)
     ring = Score.objects.filter(
@@ -154,10 +168,11 @@ def annotator(request: HttpRequest, access: Access, pseudonym: str, audience: st
         ),
         rows=rows,
         history=marked(list(rows)),
+        last_step=member.channel_events.order_by("pk").last() if access.manages else None,
         decisions=member.log.select_related("actor").order_by("-pk")[:20] if access.manages else [],
-        level_form=LevelForm(initial={"level": current.level if current else ""}),
+        level_form=LevelForm(member, audience),
         probation=member.probation.get(audience, 0),
-        probation_form=ProbationForm(initial={"units": member.probation.get(audience, 3)}),
+        probation_form=ProbationForm(member, audience),
     )
 
 
@@ -171,9 +186,8 @@ def lift_separation(request: HttpRequest, access: Access, separation_id: int) ->
 @button(Right.MANAGE)
 def set_level(request: HttpRequest, access: Access, pseudonym: str, audience: str) -> str:
     member = access_member(access, pseudonym)
-    overrule(
-        member=member, audience=audience, actor=access.account, **cleaned(LevelForm(request.POST))
-    )
+    chosen = cleaned(LevelForm(member, audience, request.POST))
+    overrule(member=member, audience=audience, actor=access.account, **chosen)
     if member.is_paused and audience in member.vouched_for:
         return STILL_PAUSED.format(member=member)
     return f"Saved for {member}. Labels follow in a moment."
@@ -182,7 +196,7 @@ def set_level(request: HttpRequest, access: Access, pseudonym: str, audience: st
 @button(Right.MANAGE)
 def set_probation(request: HttpRequest, access: Access, pseudonym: str, audience: str) -> str:
     member = access_member(access, pseudonym)
-    units = cleaned(ProbationForm(request.POST))["units"]
+    units = cleaned(ProbationForm(member, audience, request.POST))["units"]
     give_probation(member=member, audience=audience, units=units, actor=access.account)
     if member.is_paused:
         return STILL_PAUSED.format(member=member)

@@ -13,8 +13,9 @@ from django.shortcuts import get_object_or_404, redirect
 from annotation.currencies import exactly
 from annotation.errors import ConflictError, InputError
 from annotation.people.access import Access, Right
-from annotation.views.base import WITH_FORM, cleaned, edited, page, paged, posted, refusals_on, show
+from annotation.views.base import WITH_FORM, cleaned, page, paged, posted, refusals_on, show
 from annotation.views.feedback import text_field
+from annotation.views.stale import EditForm, refuse_stale
 from quality.models import BonusRound, BonusShare
 from quality.pay import bonuses
 from quality.pay.platforms import paid_in_other_currency
@@ -27,23 +28,23 @@ class RoundForm(forms.Form):
     )
 
 
-class SharesForm(forms.Form):
+class SharesForm(EditForm):
     """One form for a page of shares and for approval, so that no typed amount is left behind."""
 
     def __init__(self, shares: Iterable[BonusShare], currency: str, data: Any) -> None:
-        super().__init__(data)
-        for share in shares:
-            self.fields[share.member.pseudonym] = forms.DecimalField(
+        fixed = {
+            share.member: exactly(share.amount, currency) if share.is_fixed else None
+            for share in shares
+        }
+        super().__init__(data, stored={one.pseudonym: amount for one, amount in fixed.items()})
+        for member in fixed:
+            label = f"Bonus for {member}"
+            self.fields[member.pseudonym] = forms.DecimalField(
+                label=label,
                 required=False,
                 min_value=0,
-                initial=exactly(share.amount, currency) if share.is_fixed else None,
-                show_hidden_initial=True,
-                widget=forms.NumberInput({"aria-label": f"Bonus for {share.member}"}),
+                widget=forms.NumberInput({"aria-label": label}),
             )
-
-    def changes(self) -> dict[str, Decimal | None]:
-        """Against what the page showed, so that another admin's adjustments stay."""
-        return edited(self)
 
 
 class ApprovalForm(forms.Form):
@@ -128,8 +129,10 @@ def _approve(request: HttpRequest, access: Access, draft: BonusRound) -> None:
 @page(Right.MANAGE, ("POST",))
 def discard(request: HttpRequest, access: Access, round_id: int) -> HttpResponse:
     """Not a `button`: the page that it came from is gone."""
+    draft = _round(access, round_id)
     try:
-        bonuses.discard(bonus_round=_round(access, round_id), actor=access.account)
+        refuse_stale(request, "The draft's version", draft.version)
+        bonuses.discard(bonus_round=draft, actor=access.account)
         messages.success(request, "Discarded. Its work can be rewarded by the next round.")
     except InputError as error:
         messages.error(request, str(error))

@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from annotation.models import Audience
 from annotation.people.access import Access, Right, access_member, administered_projects
 from annotation.views.base import button, cleaned, page, paged, show
+from annotation.views.stale import refuse_stale
 from annotation.wording import plural
 from quality.channel import membership
 from quality.channel.candidates import current_candidates
@@ -42,6 +43,7 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         for score in sorted(scores, key=lambda score: score.audience == Audience.CHANNEL)
     }
     candidates = current_candidates(project)
+    last_step = {event.member_id: event for event in latest}
     events = ChannelEvent.objects.filter(member__project=project).select_related("member", "author")
     return show(
         request,
@@ -50,7 +52,7 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         waiting=_by_name(membership.waiting_suspensions(project)),
         confirmed=_by_name(membership.suspensions(project).filter(kind=membership.Kind.CONFIRMED)),
         members=[(e, score_of.get(e.member_id)) for e in latest if e.member.in_channel],
-        candidates=candidates[:CANDIDATES_SHOWN],
+        candidates=[(one, last_step.get(one.member.pk)) for one in candidates[:CANDIDATES_SHOWN]],
         more_candidates=max(len(candidates) - CANDIDATES_SHOWN, 0),
         rows=paged(request, events.order_by("-pk")),
         copy_form=CopyForm(access),
@@ -64,6 +66,8 @@ def _by_name(events: QuerySet[ChannelEvent]) -> list[ChannelEvent]:
 @button(Right.MANAGE)
 def take_step(request: HttpRequest, access: Access, pseudonym: str) -> str:
     member = access_member(access, pseudonym)
+    last = member.channel_events.order_by("pk").last()
+    refuse_stale(request, f"The last step for {member}", last.in_words if last else "")
     membership.take_step(member=member, actor=access.account, **cleaned(StepForm(request.POST)))
     if member.is_suspended:
         return f"{member} stays suspended."

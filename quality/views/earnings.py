@@ -10,10 +10,11 @@ from django.shortcuts import redirect
 from annotation.models import Member
 from annotation.people.access import Access, Right
 from annotation.views.base import WITH_FORM, page, paged, posted, refusals_on, show
+from annotation.views.stale import EditForm
 from quality.pay import ledger, payees, payouts, unit_pay
 
 
-class PayeeForm(forms.Form):
+class PayeeForm(EditForm):
     address = forms.CharField(
         label="Your PayPal address",
         required=False,
@@ -39,7 +40,7 @@ def statement(request: HttpRequest, member: Member) -> dict[str, Any]:
 @page(Right.COLLECT, WITH_FORM)
 def earnings(request: HttpRequest, access: Access) -> HttpResponse:
     context = statement(request, access.member)
-    form = PayeeForm(posted(request), initial={"address": context["paypal"]})
+    form = PayeeForm(posted(request), stored={"address": context["paypal"]})
     if form.is_valid():
         with refusals_on(form):
             payees.set_paypal(member=access.member, **form.cleaned_data)

@@ -6,6 +6,7 @@ from annotation.models import Feedback
 from annotation.people.access import Access, Right
 from annotation.serving.feedback import MAX_CHARACTERS, inbox_of
 from annotation.views.base import button, page, paged, show
+from annotation.views.stale import refuse_stale
 from quality.channel import appeals
 
 
@@ -34,9 +35,11 @@ def inbox(request: HttpRequest, access: Access, resolved: bool = False) -> HttpR
 def answer(request: HttpRequest, access: Access, feedback_id: int) -> str:
     message = get_object_or_404(inbox_of(access.project), pk=feedback_id)
     reinstate, return_skip = "reinstate" in request.POST, "return_skip" in request.POST
+    reply = request.POST.get("reply", "")
+    refuse_stale(request, "The reply", message.reply, typed=reply)
     appeals.answer(
         message=message,
-        reply=request.POST.get("reply", ""),
+        reply=reply,
         reinstate=reinstate,
         return_skip=return_skip,
         actor=access.account,

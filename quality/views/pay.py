@@ -1,16 +1,21 @@
 """The admin's pages for pay: the whole project's, and one member's."""
 
 from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
 from uuid import UUID
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
 
-from annotation.errors import ConflictError, InputError
-from annotation.models import Member
+from annotation.currencies import exactly
+from annotation.errors import InputError
+from annotation.models import Assignment, Member
 from annotation.people.access import Access, Right, access_member
 from annotation.views.base import button, cleaned, page, paged, search, show
 from annotation.views.feedback import text_field
+from annotation.views.stale import EditForm
+from annotation.wording import plural
 from quality.pay import ledger, unit_pay, wages
 from quality.pay.dues import total_owed
 from quality.pay.payees import shared_payees, shared_payees_of
@@ -18,6 +23,46 @@ from quality.pay.tallies import tallies_of
 from quality.views.earnings import statement
 
 WAITING_SHOWN = 10
+DECISIONS = {
+    "grant": "Pay the ticked units",
+    "withhold": "Withhold the ticked units",
+    "withhold-all": "Withhold all unpaid units",
+}
+
+
+class DecisionForm(EditForm):
+    """The member's page lays it out by hand, around the table of units."""
+
+    decision = forms.Field(widget=forms.HiddenInput)
+    unit = forms.Field(required=False, widget=forms.MultipleHiddenInput)
+    reason = text_field("Reason for the decision", rows=2, required=False)
+
+    def __init__(self, member: Member, data: Any) -> None:
+        decision = data.get("decision")
+        if decision not in DECISIONS:
+            raise InputError("Choose whether to withhold pay or to grant it.")
+        if decision == "withhold-all":
+            unpaid = unit_pay.unpaid_of(member)
+            self.units, stored = unpaid.units, _unpaid_in_words(unpaid, member.project.currency)
+        else:
+            self.units = [_unit_id(unit) for unit in data.getlist("unit")]
+            stored = _outcomes(unit_pay.units_of(member).filter(public_id__in=self.units))
+        super().__init__(data, stored=stored)
+        self.fields["reason"].help_text = f"The decision is: {DECISIONS[decision]}."
+
+
+def _outcomes(units: Iterable[Assignment]) -> dict[str, str]:
+    return {
+        f"Unit {one.public_id.hex[:8]}, on {one.unit.speech}": unit_pay.Outcome(one.outcome).label  # type: ignore[attr-defined]
+        for one in units
+    }
+
+
+def _unpaid_in_words(unpaid: unit_pay.Unpaid, currency: str) -> dict[str, str]:
+    units = plural(len(unpaid.units), "unit")
+    return {
+        "Unpaid work": f"{exactly(unpaid.total, currency)} for {units} (list {unpaid.version[:8]})"
+    }
 
 
 class CorrectionForm(forms.Form):
@@ -44,7 +89,7 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         summary=wages.summarise(project, stints),
         owed=total_owed(project, balances),
         payees=shared_payees(project),
-        waiting=waiting[:WAITING_SHOWN],
+        waiting=[(unit, _outcomes([unit])) for unit in waiting[:WAITING_SHOWN]],
         waiting_count=waiting.count(),
         batches=wages.by_batch(project, stints),
         rows=rows,
@@ -57,14 +102,15 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
 @page(Right.MANAGE)
 def member_pay(request: HttpRequest, access: Access, pseudonym: str) -> HttpResponse:
     member = access_member(access, pseudonym)
-    context = statement(request, member)
+    context, unpaid = statement(request, member), unit_pay.unpaid_of(member)
     return show(
         request,
         access,
         "pay/member_pay.html",
         form=CorrectionForm(),
         payees=shared_payees_of(member),
-        unpaid=unit_pay.unpaid_of(member),
+        unpaid=unpaid,
+        shown=_outcomes(context["rows"]) | _unpaid_in_words(unpaid, access.project.currency),
         open_outcomes={*unit_pay.WITHHOLDABLE, *unit_pay.GRANTABLE},
         **context,
     )
@@ -73,28 +119,13 @@ def member_pay(request: HttpRequest, access: Access, pseudonym: str) -> HttpResp
 @button(Right.MANAGE)
 def decide(request: HttpRequest, access: Access, pseudonym: str) -> str:
     member = access_member(access, pseudonym)
-    decision = request.POST.get("decision", "")
-    if decision not in ("withhold", "withhold-all", "grant"):
-        raise InputError("Choose whether to withhold pay or to grant it.")
-    if decision == "withhold-all":
-        units = _all_unpaid(member, seen=request.POST.get("unpaid", ""))
-    else:
-        units = [_unit_id(unit) for unit in request.POST.getlist("unit")]
-    act = unit_pay.grant if decision == "grant" else unit_pay.withhold
-    reason = request.POST.get("reason", "")
-    total = act(member=member, units=units, reason=reason, actor=access.account)
-    done = "granted to" if decision == "grant" else "withheld from"
+    form = DecisionForm(member, request.POST)
+    asked = cleaned(form)
+    grants = asked["decision"] == "grant"
+    act = unit_pay.grant if grants else unit_pay.withhold
+    total = act(member=member, units=form.units, reason=asked["reason"], actor=access.account)
+    done = "granted to" if grants else "withheld from"
     return f"{total} {access.project.currency} is {done} {member}."
-
-
-def _all_unpaid(member: Member, *, seen: str) -> list[UUID]:
-    unpaid = unit_pay.unpaid_of(member)
-    if unpaid.version != seen:
-        raise ConflictError(
-            f"Nothing was withheld, since the unpaid units of {member} are no longer those that "
-            "you saw. Look at them again."
-        )
-    return unpaid.units
 
 
 def _unit_id(text: str) -> UUID:
