@@ -21,10 +21,15 @@ def form_values(page, button):
 def press(client, page, button, **typed):
     """`page` is a response or a path. Returns the page that the button leads to."""
     page = client.get(page) if isinstance(page, str) else page
+    return client.post(**request_of(page, button, **typed), follow=True)
+
+
+def request_of(page, button, **typed):
+    """The arguments of a client's `post`, which can be sent more than once."""
     here = page.wsgi_request.build_absolute_uri()
     action, values = _submission(page, button)
     values = {name: value for name, value in (values | typed).items() if value is not None}
-    return client.post(urljoin(here, action), values, headers={"Referer": here}, follow=True)
+    return {"path": urljoin(here, action), "data": values, "headers": {"Referer": here}}
 
 
 def _soup(page):
@@ -34,7 +39,8 @@ def _soup(page):
 
 def _submission(page, text):
     soup = _soup(page)
-    button = next(of for of in soup.select("button") if of.get_text().strip() == text)
+    button = next((of for of in soup.select("button") if of.get_text().strip() == text), None)
+    assert button, f"{page.wsgi_request.path} has no button {text!r}"
     form = soup.find(id=button["form"]) if button.has_attr("form") else button.find_parent("form")
     assert form["method"] == "post"
     assert form.select_one("[name=csrfmiddlewaretoken]")
@@ -48,4 +54,4 @@ def _submission(page, text):
             values[field["name"]] = field.get("value", "")
         elif field.has_attr("checked"):
             values[field["name"]] = field.get("value", "on")
-    return form.get("action", ""), values
+    return button.get("formaction") or form.get("action", ""), values

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from aggregation.adjudication.spot_checks import draw_spot_check
 from labeljury.refresh.running import outdate, refresh
-from tests.support.pages import heading, words
+from tests.support.pages import heading, press, words
 
 API, JSON = "/api/v1/projects/zoo", "application/json"
 
@@ -52,10 +52,12 @@ def test_expert_can_finish_a_pair_that_a_refresh_took_out_of_the_queue(bench, mo
 
 def test_page_tells_of_a_ruling_made_meanwhile_before_replacing_it(bench):
     eve, page = bench.client(bench.eve), url("case", bench.pair("c3").pk)
+    older = eve.get(page)
     bench.rule("c3", "explicit", bench.eli)
-    refused = eve.post(page, {"label": "no_mention", "replace": "False"})
-    assert "Another expert has ruled" in refused.text
-    eve.post(page, refused.context["form"].data)
+    refused = press(eve, older, "Rule and go on", label="no_mention")
+    assert "the page showed nothing, and it is now “Explicit”" in words(refused)
+    assert bench.label("c3") == ("explicit", "ruling")
+    press(eve, refused, "Change the ruling")
     assert bench.label("c3") == ("no_mention", "ruling")
 
 

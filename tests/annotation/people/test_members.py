@@ -48,8 +48,11 @@ def test_older_tab_gives_a_removed_admin_neither_access_nor_role_back(zoo, clien
     older = client.get(path)
     press(client, path, "Save", role="annotator", is_active=None)
     for edits in ({}, {"role": "expert"}):
-        press(client, older, "Save", **edits)
+        page = press(client, older, "Save", **edits)
         assert role_in("zoo", xan) is None
+    assert "Role: the page showed “Admin”, and it is now “Annotator”." in words(page)
+    press(client, page, "Save")
+    assert role_in("zoo", xan) is None
     press(client, path, "Save", is_active="on")
     assert role_in("zoo", xan) == "expert"
 

@@ -1,5 +1,7 @@
 """A click moves the money that its page showed, or none."""
 
+import re
+
 import pytest
 from bs4 import BeautifulSoup
 
@@ -90,7 +92,9 @@ def test_withholding_all_takes_no_unit_that_came_after_the_page(zoo, client):
     zoo.judge("ben", careful)
     page = press(client, page, button, reason="Blank.")
     assert balance(zoo, "ben").withheld == 0
-    assert "Nothing was withheld" in words(page)
+    assert re.search("Unpaid work: the page showed .* for 2 units.* now .* for 3 units", words(page))
+    press(client, page, "Send it again")
+    assert balance(zoo, "ben").owed == 0
 
 
 @pytest.fixture
