@@ -2,9 +2,10 @@
 
 import os
 import re
+from email.utils import parseaddr
 from pathlib import Path
-from typing import Any
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from typing import Any, NamedTuple
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 import environ
 
@@ -22,6 +23,9 @@ SQLITE_OPTIONS = {
 POSTGRESQL_OPTIONS = {"connect_timeout": 10, "prepare_threshold": 0}
 # Without these, Celery accepts any certificate.
 REDIS_TLS_OPTIONS = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"}
+# Scheme -> its usual port. `smtp+tls` and `smtp+ssl` mean what they do to django-environ.
+MAIL_PORTS = {"smtp": 587, "smtp+tls": 587, "smtps": 465, "smtp+ssl": 465, "smtp+plain": 25}
+THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 
 def variable(name: str) -> str:
@@ -124,3 +128,64 @@ def trusted_proxies() -> tuple[IPNetwork, ...]:
         raise InputError(
             f"LABELJURY_TRUSTED_PROXIES takes addresses or networks, comma-separated: {error}."
         ) from None
+
+
+class MailServer(NamedTuple):
+    """Django's `EMAIL_*` settings."""
+
+    host: str = ""
+    port: int = 0
+    host_user: str = ""
+    host_password: str = ""
+    use_tls: bool = False  # By STARTTLS.
+    use_ssl: bool = False
+
+
+def mail_server(url: str) -> MailServer:
+    """Mail leaves this machine unencrypted only if the URL asks for that, and a password never."""
+    if not url:
+        return MailServer()
+    refusal = InputError(
+        "LABELJURY_EMAIL_URL must look like smtp://user:password@host:587 for STARTTLS, or "
+        "smtps://user:password@host:465 for TLS, with special characters percent-encoded. "
+        "Leave it unset to send no mail."
+    )
+    try:
+        parts = urlsplit(url)
+        port, host = parts.port, (parts.hostname or "").encode("idna").decode()
+    except ValueError:
+        raise refusal from None
+    has_more = parts.path.strip("/") or parts.query or parts.fragment
+    if parts.scheme not in MAIL_PORTS or not re.fullmatch(r"[\w.:-]+", host) or has_more:
+        raise refusal
+    user, password = unquote(parts.username or ""), unquote(parts.password or "")
+    if bool(user) != bool(password) or not f"{user}{password}".isascii():
+        raise InputError(
+            "LABELJURY_EMAIL_URL needs both a user and a password, in ASCII, or else neither."
+        )
+    if parts.scheme == "smtp+plain" and password:
+        raise InputError(
+            "LABELJURY_EMAIL_URL would send its password unencrypted. Use smtp:// or smtps://."
+        )
+    scheme = "smtp+plain" if parts.scheme == "smtp" and host in THIS_MACHINE else parts.scheme
+    return MailServer(
+        host=host,
+        port=port or MAIL_PORTS[scheme],
+        host_user=user,
+        host_password=password,
+        use_tls=scheme in ("smtp", "smtp+tls"),
+        use_ssl=scheme in ("smtps", "smtp+ssl"),
+    )
+
+
+def mail_sender(user: str, site: str) -> str:
+    """Most providers send only in the name of the user who signs in."""
+    if sender := variable("EMAIL_FROM"):
+        if not sender.isprintable() or not re.fullmatch(r"[!-~]+@\S+", parseaddr(sender)[1]):
+            raise InputError(
+                "LABELJURY_EMAIL_FROM must look like labels@example.org, or like "
+                f'Labels <labels@example.org>, not "{sender}".'
+            )
+        return sender
+    address = user if "@" in user else f"labeljury@{urlsplit(site).hostname or 'localhost'}"
+    return f"labeljury <{address}>"

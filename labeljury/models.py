@@ -4,6 +4,7 @@ from pathlib import Path
 from django.conf import settings
 from django.core.validators import RegexValidator
 from django.db import models
+from django.db.models import OuterRef, Q
 
 from annotation import world
 from annotation.models import Account, Audience, Project
@@ -41,6 +42,17 @@ class StoredSummary(models.Model):
 
     def __str__(self) -> str:
         return f"summary of {self.finished_at:%Y-%m-%d %H:%M:%S}"
+
+
+class FreedPairs(models.Model):
+    """How many pairs a project's ended batches have left unfinished. Derived: it can be rebuilt."""
+
+    project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
+    version = models.JSONField(help_text="Of all that the count depends on.")
+    pairs = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.pairs} freed pairs"
 
 
 class TableBlock(models.Model):
@@ -120,3 +132,64 @@ class Release(models.Model):
     @property
     def download_name(self) -> str:
         return f"{self.project.slug}-{self.name}.zip"
+
+
+class Dismissal(models.Model):
+    """Something that an admin has seen on the list of what needs them, and taken off it."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
+    mark = models.TextField(help_text="The kind of line, and one of its subjects.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "mark"], name="dismissal_once")]
+
+    def __str__(self) -> str:
+        return self.mark
+
+
+class MailboxQuerySet(models.QuerySet["Mailbox"]):
+    def in_project(self, project: int | OuterRef) -> "MailboxQuerySet":
+        """Of those who can open it now."""
+        belongs = Q(
+            account__memberships__project=project,
+            account__memberships__is_active=True,
+            account__memberships__awaits_link=False,
+        )
+        running = Q(account__is_site_admin=True)
+        return self.filter(belongs | running, account__is_active=True).distinct()
+
+
+class Mailbox(models.Model):
+    """Where an account's mail goes, and what it is told. Only its owner ever sees the address."""
+
+    account = models.OneToOneField(Account, models.CASCADE, related_name="+")
+    address = models.EmailField()
+    key = models.UUIDField(default=uuid.uuid4, unique=True, help_text="New for each address.")
+    site = models.TextField(help_text="The origin at which the address was given.")
+    asked_at = models.DateTimeField(help_text="When its owner last asked for a link to confirm it.")
+    awaits_link = models.BooleanField(default=True, help_text="That link has yet to be sent.")
+    confirmed_at = models.DateTimeField(null=True)
+    refused_at = models.DateTimeField(null=True, help_text="By the mail server, at the last try.")
+    digest = models.BooleanField(default=True)
+    replies = models.BooleanField(default=True)
+    new_work = models.BooleanField(default=True)
+
+    objects = MailboxQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"mailbox of {self.account}"
+
+
+class Told(models.Model):
+    """What a mailbox has been told of a project, and is still true."""
+
+    mailbox = models.ForeignKey(Mailbox, models.CASCADE, related_name="+", db_index=False)
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    marks = models.JSONField(default=list)
+    mailed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["mailbox", "project"], name="told_once")]
+
+    def __str__(self) -> str:
+        return f"news for {self.mailbox}"

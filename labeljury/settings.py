@@ -21,6 +21,12 @@ PROLIFIC_COMPLETION_URL = (
     environment.variable("PROLIFIC_COMPLETION_URL")
     or "https://app.prolific.com/submissions/complete"
 )
+EMAIL_HOST, EMAIL_PORT, EMAIL_HOST_USER, EMAIL_HOST_PASSWORD, EMAIL_USE_TLS, EMAIL_USE_SSL = (
+    environment.mail_server(environment.variable("EMAIL_URL"))
+)
+EMAIL_TIMEOUT = 15
+DEFAULT_FROM_EMAIL = environment.mail_sender(EMAIL_HOST_USER, PUBLIC_URL)
+SENDS_MAIL = bool(EMAIL_HOST)
 
 DEBUG = False
 SECRET_KEY = environment.variable("SECRET_KEY") or SimpleLazyObject(

@@ -7,6 +7,7 @@ from labeljury.views import (
     errors,
     health,
     lifecycle,
+    mail,
     new_batch,
     overview,
     projects,
@@ -21,6 +22,7 @@ handler500 = errors.server_error
 
 of_project = [
     path("", overview.overview, name="project"),
+    path("needs/dismiss/", overview.dismiss, name="dismiss-need"),
     path("batches/new/", new_batch.new_batch, name="new-batch"),
     path("hard-cases/", overview.hard_cases, name="hard-cases"),
     path("schemes/", schemes.schemes, name="schemes"),
@@ -55,6 +57,10 @@ urlpatterns = [
     path("", include("quality.urls")),
     path("", projects.home, name="home"),
     path("healthz", health.health, name="health"),
+    path("account/mail/", mail.mail, name="mail"),
+    path("account/mail/again/", mail.send_link_again, name="mail-link-again"),
+    path("mail/confirm/<str:secret>/", mail.confirm, name="confirm-mail"),
+    path("mail/stop/<str:secret>/", mail.stop, name="stop-mail"),
     path("projects/", projects.project_list, name="projects"),
     path("new-project/", projects.new_project, name="new-project"),
     path("projects/<slug:slug>/", include(of_project)),

@@ -223,6 +223,9 @@ class KnownAnswer(Claim, InSentence, MadeOnText):
     reason = models.TextField(blank=True)
     origin = models.CharField(max_length=20, choices=Origin, default=Origin.FILE)
     retired_at = models.DateTimeField(null=True)
+    was_faulty = models.BooleanField(
+        default=False, db_default=False, help_text="A refresh retired it, and no person."
+    )
     is_annulled = models.BooleanField(
         default=False,
         db_default=False,
@@ -247,6 +250,9 @@ class KnownAnswer(Claim, InSentence, MadeOnText):
             models.UniqueConstraint(
                 fields=["speech", "fingerprint", "marks_after"], name="known_answer_once"
             )
+        ]
+        indexes = [
+            models.Index(fields=["speech"], condition=models.Q(was_faulty=True), name="test_faulty")
         ]
 
 

@@ -1,4 +1,4 @@
-"""Limits how often one may try a password, try a link, or make an account."""
+"""Limits how often one may try a password, try a link, make an account or have a link mailed."""
 
 from collections.abc import Callable, Mapping
 from datetime import timedelta
@@ -7,7 +7,7 @@ from django.db.models import Count
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from annotation.errors import ThrottledError
+from annotation.errors import InputError, ThrottledError
 from annotation.limits import ATTEMPTS
 from annotation.models import Attempt
 from annotation.models.accounts import fold_name
@@ -16,6 +16,7 @@ from annotation.people.addresses import household, parse_address
 WINDOW = timedelta(minutes=15)
 # Many people may share an address, and a stranger must not easily lock a name's owner out.
 WIDER = 10
+CONFIRMATIONS = 3
 
 Forgive = Callable[[], object]
 
@@ -33,6 +34,18 @@ def attempt_password(*, name: str, address: str) -> Forgive:
 
 def attempt_link(*, address: str) -> Forgive:
     return _attempt({f"link from {_place(address)}": WIDER * ATTEMPTS.value})
+
+
+def attempt_confirmation(*, account: int, address: str) -> None:
+    """So that nobody can flood a stranger's mailbox, or many, from here."""
+    keys = (f"confirmation for {account}", f"confirmation to {address.casefold()}")
+    try:
+        _attempt(dict.fromkeys(keys, CONFIRMATIONS))
+    except ThrottledError:
+        raise InputError(
+            f"{CONFIRMATIONS} links have been sent a moment ago. Look in your spam folder, or try "
+            "again in a quarter of an hour."
+        ) from None
 
 
 def _attempt(limits: Mapping[str, int]) -> Forgive:

@@ -137,7 +137,8 @@ def retire_test(*, test: KnownAnswer, actor: Actor = COMMAND_LINE) -> None:
 
 def mark_retired(test: KnownAnswer, actor: Actor, why: str = "") -> None:
     """Forgive the test's failures. The caller holds the project's lock."""
-    if KnownAnswer.objects.filter(pk=test.pk, retired_at=None).update(retired_at=world.now()):
+    unretired = KnownAnswer.objects.filter(pk=test.pk, retired_at=None)
+    if unretired.update(retired_at=world.now(), was_faulty=actor is log.AUTOMATIC):
         revise(test.speech.project_id, Subject.TESTS)
         log.record(test.speech.project, actor, "Retired a test", f"{_named(test)} {why}".strip())
     test.refresh_from_db(fields=["retired_at"])

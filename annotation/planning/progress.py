@@ -1,45 +1,174 @@
-"""How far a project's batches have come."""
+"""How far a project's batches have come, and what each is doing now."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
+from django.db import models
 from django.db.models import Count, F, Q, Sum
+from django.db.models.functions import Greatest
 
-from annotation.models import Batch, Unit
+from annotation.models import Batch, Judgment, Member, Unit
+from annotation.serving.eligibility import audiences_of
+from annotation.serving.takers import has_unit_for, may_add_votes
+
+
+class BatchStatus(models.TextChoices):
+    """What has become of a batch. `Batch.State` is only what an admin chose for it."""
+
+    OPEN = "open"
+    PAUSED = "paused"
+    BUDGET_SPENT = "budget_spent", "Budget spent"
+    NEEDS_PEOPLE = "needs_people", "Needs more people"
+    AWAITING_REFRESH = "awaiting_refresh", "Awaiting a refresh"
+    COMPLETE = "complete"
+    CLOSED_UNFINISHED = "closed_unfinished", "Closed unfinished"
+    VOID = "void"
+    EMPTY = "empty", "No units left"
+    IMPORTED = "imported"
+
+    @property
+    def meaning(self) -> str:
+        return MEANINGS[self]
+
+
+MEANINGS = {
+    BatchStatus.OPEN: "Work on it can go on.",
+    BatchStatus.PAUSED: "It hands out no units until an admin reopens it.",
+    BatchStatus.BUDGET_SPENT: "Work has stopped, because its budget cannot pay for another unit.",
+    BatchStatus.NEEDS_PEOPLE: "Nobody in the project can take the work that is left.",
+    BatchStatus.AWAITING_REFRESH: "The next refresh decides whether it needs another round.",
+    BatchStatus.COMPLETE: "Every quota is met.",
+    BatchStatus.CLOSED_UNFINISHED: "It was closed with work left undone.",
+    BatchStatus.VOID: "Its votes and tests count for nothing. What it paid stays paid.",
+    BatchStatus.EMPTY: "All of its pairs were withdrawn or deleted.",
+    BatchStatus.IMPORTED: "It holds votes that were collected elsewhere.",
+}
+UNDER_WAY = (BatchStatus.OPEN, BatchStatus.AWAITING_REFRESH)
+HELD_UP = (BatchStatus.PAUSED, BatchStatus.BUDGET_SPENT, BatchStatus.NEEDS_PEOPLE)
 
 
 @dataclass(frozen=True)
-class BatchProgress:
+class UnitTotals:
+    """Of the units that are asked for: no test question, and none that was withdrawn."""
+
+    units: int = 0
+    complete: int = 0
+    wanted: int = 0
+    judged: int = 0
+    leased: int = 0
+    free_slots: int = 0
+    awaiting_review: int = 0
+    lacking_annotators: int = 0
+
+
+class Workforce:
+    """A project's members and live batches, read once however many batches ask."""
+
+    def __init__(self, project_id: int) -> None:
+        self._project_id = project_id
+
+    @cached_property
+    def members(self) -> list[Member]:
+        """The newest first, since they have most often something left to take."""
+        members = Member.objects.filter(project=self._project_id).can_work()
+        return list(members.prefetch_related("project").order_by("-pk"))
+
+    @cached_property
+    def _live_batches(self) -> list[Batch]:
+        return list(Batch.objects.filter(project=self._project_id, state__in=Batch.LIVE))
+
+    def may_add_votes(self, member: Member, batch: Batch) -> bool:
+        return may_add_votes(member, batch, self._live_batches)
+
+    def can_go_on_with(self, batch: Batch) -> bool:
+        return any(
+            self.may_add_votes(member, batch) and has_unit_for(member, batch)
+            for member in self.members
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class BatchProgress(UnitTotals):
     batch: Batch
-    units: int
-    complete: int
-    wanted: int
-    judged: int
-    leased: int
-    awaiting_review: int
+    workforce: Workforce
+
+    @cached_property
+    def status(self) -> BatchStatus:
+        batch = self.batch
+        is_full = self.complete == self.units
+        if batch.state == Batch.State.VOID:
+            return BatchStatus.VOID
+        if not self.units:
+            return BatchStatus.EMPTY
+        if batch.imported:
+            return BatchStatus.IMPORTED
+        if is_full and not self.awaiting_review and not self.lacking_annotators:
+            return BatchStatus.COMPLETE
+        if batch.state == Batch.State.CLOSED:
+            return BatchStatus.CLOSED_UNFINISHED
+        if is_full and self.awaiting_review:
+            return BatchStatus.AWAITING_REFRESH
+        if batch.state == Batch.State.PAUSED:
+            return BatchStatus.PAUSED
+        return BatchStatus.NEEDS_PEOPLE if is_full else self._status_with_work_left()
+
+    def _status_with_work_left(self) -> BatchStatus:
+        if not self.free_slots:
+            return BatchStatus.OPEN  # All that is left is in people's hands.
+        if not self.batch.can_afford(self.batch.price):
+            return BatchStatus.BUDGET_SPENT
+        can_go_on = self.workforce.can_go_on_with(self.batch)
+        return BatchStatus.OPEN if can_go_on else BatchStatus.NEEDS_PEOPLE
 
     @property
-    def state(self) -> str:
-        if self.batch.imported:
-            return "Imported"
-        is_finished = self.complete == self.units and self.batch.state == Batch.State.OPEN
-        if is_finished and self.awaiting_review:
-            return "Awaiting a refresh"
-        return "Complete" if is_finished else self.batch.get_state_display()
+    def people_short(self) -> int:
+        """How many more people it takes at least, if all who may work on it did all they can."""
+        batch, members = self.batch, self.workforce.members
+        able = {
+            member.pk
+            for member in members
+            if batch.audience in audiences_of(member) and not member.has_used_up_units
+        }
+        if len(able) >= batch.first_quota or not self.free_slots:
+            return 0
+        voters = Judgment.objects.filter(unit__batch=batch, exclusion="").values_list("member")
+        return max(batch.first_quota - len(able | {pk for (pk,) in voters.distinct()}), 0)
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.status in UNDER_WAY
+
+    @property
+    def is_held_up(self) -> bool:
+        """It has work left, which will not be done until an admin acts."""
+        return self.status in HELD_UP
 
 
 def progress_of(batches: Sequence[Batch]) -> list[BatchProgress]:
-    totals = (
-        Unit.objects.filter(batch__in=batches, kind=Unit.Kind.WORK)
-        .values_list("batch")
+    """Of batches of one project."""
+    if not batches:
+        return []
+    # A later round that was withdrawn has a quota of 0.
+    asked = Unit.objects.filter(kind=Unit.Kind.WORK, is_withdrawn=False, quota__gt=0)
+    rows = (
+        asked.filter(batch__in=batches)
+        .values("batch")
         .annotate(
             units=Count("pk"),
             complete=Count("pk", filter=Q(counted=F("quota"))),
             wanted=Sum("quota"),
             judged=Sum("counted"),
             leased=Sum("held"),
+            free_slots=Sum(Greatest(F("quota") - F("counted") - F("held"), 0)),
             awaiting_review=Count("pk", filter=Q(awaits_review=True)),
+            lacking_annotators=Count("pk", filter=Q(lacks_annotators=True)),
         )
     )
-    by_batch = {batch_id: figures for batch_id, *figures in totals}
-    return [BatchProgress(batch, *by_batch[batch.pk]) for batch in batches]
+    totals: dict[object, dict[str, Any]] = {row.pop("batch"): row for row in map(dict, rows)}
+    workforce = Workforce(batches[0].project_id)
+    return [
+        BatchProgress(batch=batch, workforce=workforce, **totals.get(batch.pk, {}))
+        for batch in batches
+    ]

@@ -9,13 +9,15 @@ refresh that asks about every member and unit.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from annotation.db.prepared import prepared
 from annotation.models import Assignment, Batch, Member, Question, Scheme, Unit
 from annotation.people.households import housemates
-from annotation.serving.eligibility import audiences_open_to
+from annotation.serving.eligibility import audiences_of, audiences_open_to
 
 
 def units_open_to(member: int, *, apart: bool, adaptive: bool) -> QuerySet[Unit]:
@@ -48,6 +50,30 @@ def _shares_a_pair(given_to: Q) -> Exists:
     return Exists(asked_there.exclude(unit=OuterRef("pk")))
 
 
+def has_unit_for(member: Member, batch: Batch) -> bool:
+    """Whether a unit with a free slot is open to them, whatever their standing and its budget."""
+    return bool(_queued_unit(member=member.pk, batch=batch.pk, adaptive=batch.adaptive))
+
+
+@prepared
+def _queued_unit(*, member: int, batch: int, adaptive: bool) -> QuerySet[Unit, Any]:
+    units = units_open_to(member, apart=True, adaptive=adaptive)
+    queue = units.filter(batch=batch, queue_position__isnull=False)
+    # From the back, where the fewest have been.
+    return queue.order_by("-queue_position").values_list("pk")[:1]
+
+
+def may_add_votes(
+    member: Member, batch: Batch, live: Sequence[Batch], forgiven: Collection[int] = ()
+) -> bool:
+    return (
+        not member.has_used_up_units
+        and batch.audience not in member.set_aside  # Work on probation does not count.
+        and batch.audience in audiences_of(member)  # The quiz, which comes next, takes queries.
+        and batch.audience in audiences_open_to(member, live, forgiven)
+    )
+
+
 class Takers:
     """The `members` who could still add a counted judgment to an adaptive batch.
 
@@ -67,9 +93,7 @@ class Takers:
         self._households = {
             member.pk: [member.pk, *housemates(member.pk)]
             for member in members
-            if not member.has_used_up_units
-            and batch.audience not in member.set_aside  # Work on probation does not count.
-            and batch.audience in audiences_open_to(member, live, forgiven)
+            if may_add_votes(member, batch, live, forgiven)
         }
         for one, other in parting:
             self._households.get(one, []).append(other)

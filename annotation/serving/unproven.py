@@ -25,6 +25,7 @@ from annotation.models import (
     Unit,
 )
 from annotation.people.households import housemates
+from annotation.serving.eligibility import audiences_of
 from annotation.serving.marking import IS_MARKED
 
 # Of units that no refresh has scored, and of units in a row that nothing checks.
@@ -125,3 +126,21 @@ def note_scoring(project: Project, *, through: int, proven: Collection[int]) -> 
     for is_proven, changing in ((True, set(proven) - before), (False, before - set(proven))):
         for members in in_chunks(sorted(changing)):
             Member.objects.filter(pk__in=members).update(is_proven=is_proven)
+
+
+def waiting_for_scores(project: Project) -> list[Member]:
+    """All who `_awaits_scoring` holds up. Unlike the other wait, this one has no end of its own."""
+    theirs = Judgment.objects.filter(member=OuterRef("pk")).order_by("-pk")
+    earliest_watched = theirs[MAX_UNCHECKED - 1 : MAX_UNCHECKED]
+    others = Judgment.objects.filter(project=project).exclude(member=OuterRef("pk"))
+    behind = (
+        project.members.can_work()
+        .filter(is_proven=False)
+        .alias(
+            watched=Subquery(earliest_watched.values("pk")),
+            watched_at=Subquery(earliest_watched.values("submitted_at")),
+        )
+        .filter(watched__gt=project.scored_through, watched_at__lte=world.now() - SCORING_DELAY)
+        .filter(Exists(others))
+    )
+    return [member for member in behind if member.is_unproven and audiences_of(member)]

@@ -73,7 +73,9 @@ def set_state(request: HttpRequest, access: Access, batch_id: int) -> str:
     batch = _batch(access, batch_id)
     refuse_stale(request, "The batch's state", batch.state)
     change_batch(batch=batch, actor=access.account, **cleaned(StateForm(request.POST)))
-    return f"{batch} is {batch.state}."
+    [progress] = progress_of([batch])
+    has_no_effect = batch.state == Batch.State.OPEN and not progress.is_under_way
+    return f"{batch} is {batch.state}. {progress.status.meaning if has_no_effect else ''}".strip()
 
 
 @button(Right.MANAGE)

@@ -19,7 +19,7 @@ from annotation.planning.batch_options import (
 from annotation.planning.batch_plans import plan_batch
 from annotation.planning.batches import change_batch, open_batch
 from annotation.planning.known_answers import make_tests_from_experts
-from annotation.planning.progress import progress_of
+from annotation.planning.progress import BatchStatus, progress_of
 from annotation.planning.savings import Saving, savings_of
 from labeljury.projects.batch_requests import with_current_labels
 from labeljury.runtime.waiting import await_refresh_briefly
@@ -29,7 +29,10 @@ class BatchSerializer(serializers.Serializer[Any]):
     id = serializers.IntegerField(source="batch.pk")
     name = serializers.CharField(source="batch.name")
     audience = serializers.ChoiceField(Audience.choices, source="batch.audience")
-    state = serializers.ChoiceField(Batch.State.choices, source="batch.state")
+    state = serializers.ChoiceField(
+        Batch.State.choices, source="batch.state", help_text="What an admin chose."
+    )
+    status = serializers.ChoiceField(BatchStatus.choices, help_text="What has become of it.")
     imported = serializers.BooleanField(source="batch.imported")
     labels = serializers.CharField(source="batch.labels")
     judgments = serializers.IntegerField(source="batch.quota", help_text="The quota of a unit.")

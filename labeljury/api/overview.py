@@ -3,6 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from annotation.api.base import Money
+from labeljury.console.overview import Outlook
 
 
 class DisputedClaimSerializer(serializers.Serializer[Any]):
@@ -24,12 +25,17 @@ class ResultsSerializer(serializers.Serializer[Any]):
 
 
 class SpendingSerializer(serializers.Serializer[Any]):
-    spent = Money()
+    spent = Money(source="pay.spent", help_text="Pay and bonuses, paid out or not.")
+    simulated_pay = Money(source="pay.simulated_pay", help_text="It is no part of `spent`.")
+    owed = Money(help_text="The part of `spent` that is in no payout yet.")
     still_to_spend = Money()
     saved = Money(source="money_saved", help_text="By adaptive batches.")
 
 
 class OverviewSerializer(serializers.Serializer[Any]):
+    outlook = serializers.ChoiceField(
+        Outlook.choices, help_text="`stopped` means that work is left and no batch is doing it."
+    )
     wanted_judgments = serializers.IntegerField(source="wanted")
     counted_judgments = serializers.IntegerField(source="judged")
     judgments_saved = serializers.IntegerField(help_text="By adaptive batches.")

@@ -21,7 +21,7 @@ from annotation.people.access import (
     visible_projects,
 )
 from labeljury.api.overview import OverviewSerializer
-from labeljury.console.overview import overview_of
+from labeljury.console.overview import Overview
 from labeljury.projects.lifecycle import change_settings, create_project
 from labeljury.projects.settings import HELP, KEYS
 
@@ -91,7 +91,7 @@ class Projects(ListModelMixin, GenericViewSet[Project]):
     def overview(self, request: Request, slug: str) -> Response:
         """Progress and pace, and what the last refresh found. Only admins get `money`."""
         access = self._access(Right.READ)
-        overview = OverviewSerializer(overview_of(access.project), context={"access": access})
+        overview = OverviewSerializer(Overview(access.project), context={"access": access})
         if not access.manages:
             del overview.fields["money"]
         return Response(overview.data)

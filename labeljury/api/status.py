@@ -36,6 +36,9 @@ class StatusSerializer(serializers.Serializer[Any]):
     )
     pending_recordings = serializers.IntegerField(help_text="Still to be checked or converted.")
     damaged_recordings = serializers.IntegerField(help_text="Annotators get only their text.")
+    sends_mail = serializers.BooleanField(help_text="`LABELJURY_EMAIL_URL` is set.")
+    mail_error = serializers.CharField(help_text="Empty unless the last try to send mail failed.")
+    refused_addresses = serializers.IntegerField(help_text="By the mail server, at the last try.")
 
 
 @extend_schema(responses=StatusSerializer)

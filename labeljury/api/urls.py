@@ -1,7 +1,18 @@
 from django.urls import path
 
 from annotation.api.base import PROJECT, new_router
-from labeljury.api import batches, erasure, lifecycle, projects, releases, schemes, speeches, status
+from labeljury.api import (
+    batches,
+    erasure,
+    lifecycle,
+    mail,
+    needs,
+    projects,
+    releases,
+    schemes,
+    speeches,
+    status,
+)
 
 router = new_router()
 router.register("projects", projects.Projects, "api-projects")
@@ -17,5 +28,8 @@ urlpatterns = [
     path(f"{PROJECT}/copy/", lifecycle.copy, name="api-copy-project"),
     path(f"{PROJECT}/archive/", lifecycle.archive, name="api-archive-project"),
     path(f"{PROJECT}/delete/", lifecycle.delete, name="api-delete-project"),
+    path(f"{PROJECT}/needs/", needs.needs, name="api-needs"),
+    path(f"{PROJECT}/needs/dismiss/", needs.dismiss, name="api-needs-dismiss"),
+    path("mail/", mail.mailbox, name="api-mail"),
     *router.urls,
 ]

@@ -1,4 +1,4 @@
-"""Whether the machinery behind a project runs: workers, jobs, the disk and the proxy."""
+"""Whether the machinery behind a project runs: workers, jobs, mail, the disk and the proxy."""
 
 import shutil
 from collections import Counter
@@ -11,8 +11,9 @@ from django.utils import timezone
 
 from annotation.loading.playback import PREPARE, recordings_of
 from annotation.models import Address, Audio, Job, Project
-from labeljury.models import LastSweep
+from labeljury.models import LastSweep, Mailbox
 
+MAIL = "mail"  # The kind of job that sends it.
 NOTE_EVERY = timedelta(seconds=15)
 SILENT_AFTER = timedelta(minutes=2)
 LITTLE_SPACE = 500 * 1024**2
@@ -39,11 +40,24 @@ class Status:
     has_unknown_proxy: bool
     one_address: OneAddress | None
     pending_recordings: int
-    damaged_recordings: int
+    damaged_audio: list[int]
+    sends_mail: bool
+    refused_addresses: int
+
+    @property
+    def damaged_recordings(self) -> int:
+        return len(self.damaged_audio)
 
     @property
     def conversion_error(self) -> str:
-        return next((job.error for job in self.failed_jobs if job.kind == PREPARE), "")
+        return self._error_of(PREPARE)
+
+    @property
+    def mail_error(self) -> str:
+        return self._error_of(MAIL)
+
+    def _error_of(self, kind: str) -> str:
+        return next((job.error for job in self.failed_jobs if job.kind == kind), "")
 
     @property
     def is_short_of_space(self) -> bool:
@@ -69,7 +83,7 @@ def workers_are_running() -> bool:
 def status_of(project: Project) -> Status:
     wanted = Q(finished_at=None) | Q(state=Job.State.FAILED)
     jobs = list(project.jobs.filter(wanted).order_by("-pk")[:JOBS_SHOWN])
-    recordings = Counter(recordings_of(project).values_list("state", flat=True))
+    recordings = dict(recordings_of(project).values_list("pk", "state"))
     return Status(
         workers_ran_at=LastSweep.objects.values_list("ran_at", flat=True).first(),
         workers_are_running=workers_are_running(),
@@ -79,8 +93,10 @@ def status_of(project: Project) -> Status:
         failed_jobs=[job for job in jobs if job.finished_at],
         has_unknown_proxy=has_unknown_proxy(),
         one_address=_one_address(project),
-        pending_recordings=sum(recordings[state] for state in Audio.PENDING),
-        damaged_recordings=recordings[Audio.State.DAMAGED],
+        pending_recordings=sum(state in Audio.PENDING for state in recordings.values()),
+        damaged_audio=[pk for pk, state in recordings.items() if state == Audio.State.DAMAGED],
+        sends_mail=settings.SENDS_MAIL,
+        refused_addresses=Mailbox.objects.in_project(project.pk).exclude(refused_at=None).count(),
     )
 
 

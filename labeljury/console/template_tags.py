@@ -4,6 +4,7 @@ from datetime import datetime
 from decimal import Decimal
 
 from django import template
+from django.conf import settings
 from django.template import RequestContext
 from django.urls import reverse
 from django.utils.html import format_html
@@ -66,6 +67,11 @@ def moment(time: datetime | None) -> str:
 def caption(code: str) -> str:
     """A label, level or reason in words."""
     return CAPTIONS.get(code) or code.replace("_", " ").capitalize()
+
+
+@register.simple_tag
+def sends_mail() -> bool:
+    return bool(settings.SENDS_MAIL)
 
 
 @register.simple_tag(takes_context=True)

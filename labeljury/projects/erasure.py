@@ -15,6 +15,7 @@ from annotation.people.households import households_used
 from annotation.people.lent_secrets import withdraw_lent_secrets
 from annotation.people.members import runs_project
 from annotation.serving.work_queue import forget_bookmarks
+from labeljury.models import Mailbox, Told
 from quality.channel import membership
 from quality.models import Payee, Score, Separation
 from quality.pay.ledger import balance_of, entries_of
@@ -75,6 +76,7 @@ def erase_member(*, member: Member, actor: Actor = COMMAND_LINE) -> None:
         if account:
             # The entry of their own joining would tie the pseudonym to an account that lives on.
             member.log.filter(actor=account).delete()
+            Told.objects.filter(mailbox__account=account, project=project).delete()
         member.erased_name = Member.digest_of_name(member.name)
         member.name, member.account = member.pseudonym, None
         member.is_active, member.awaits_link, member.erased_at = False, False, world.now()
@@ -112,6 +114,7 @@ def close_account(account: Account) -> None:
     # The row stays, because the log and other records may cite it as their author.
     account.tokens.all().delete()
     account.links.all().delete()
+    Mailbox.objects.filter(account=account).delete()
     account.username, account.is_active = f"erased-{secrets.token_hex(6)}", False
     account.last_login, account.lent_passwords = None, []
     account.set_unusable_password()

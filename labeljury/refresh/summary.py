@@ -1,15 +1,12 @@
 """Sums a project up at each refresh, so that its pages take as long at any size."""
 
-from collections import defaultdict
 from datetime import timedelta
-from decimal import Decimal
 from typing import TypedDict
 
 import numpy as np
 import pandas as pd
-from django.db.models import Count
 
-from annotation.models import Assignment, Exclusion, Pair, Project, Unit
+from annotation.models import Exclusion, Pair, Project, Unit
 from annotation.snapshots.frames import frame_of
 from labeljury.models import StoredSummary
 
@@ -49,7 +46,6 @@ class Summary(TypedDict):
     timeline: Timeline | None
     recent_judgments: int
     recent_since: float | None
-    spent: dict[str, str]  # Batch id -> amount.
     disputed: list[DisputedClaim]
 
 
@@ -81,7 +77,6 @@ def summary_of(project: Project, judgments: pd.DataFrame, labels: pd.DataFrame) 
         timeline=_timeline(served) if len(served) else None,
         recent_judgments=len(recent),
         recent_since=recent["submitted_at"].iloc[0].timestamp() if len(recent) else None,
-        spent=_spent(project),
         disputed=_disputed(pairs.assign(agreement=pairs["pair"].map(agreement)).dropna()),
     )
 
@@ -99,17 +94,6 @@ def _timeline(served: pd.DataFrame) -> Timeline:
         counted=np.bincount(column[counts], minlength=column.max() + 1).tolist(),
         uncounted=np.bincount(column[~counts], minlength=column.max() + 1).tolist(),
     )
-
-
-def _spent(project: Project) -> dict[str, str]:
-    earned = Assignment.objects.filter(
-        member__project=project, state=Assignment.State.SUBMITTED, funded=True
-    )
-    spent: dict[int, Decimal] = defaultdict(Decimal)
-    # Multiplied here: SQLite would add the decimals as floats.
-    for batch, price, units in earned.values_list("unit__batch", "price").annotate(Count("pk")):
-        spent[batch] += price * units
-    return {str(batch): str(amount) for batch, amount in spent.items()}
 
 
 def _disputed(pairs: pd.DataFrame) -> list[DisputedClaim]:

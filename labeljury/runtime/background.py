@@ -14,8 +14,9 @@ from annotation.people.retention import hash_old_addresses
 from annotation.people.throttling import forget_old_attempts
 from annotation.prolific import background as prolific
 from annotation.serving.leasing import expire_leases
-from labeljury.console.status import note_sweep
+from labeljury.console.status import MAIL, note_sweep
 from labeljury.exports import releases
+from labeljury.mail.sending import queue_due_mail, send_mail
 from labeljury.models import LastSweep
 from labeljury.refresh.freshness import REFRESH, SCORING, due_job
 from labeljury.refresh.running import refresh
@@ -41,6 +42,7 @@ HANDLERS: dict[str, jobs.Handler] = {
     uploads.LOAD: uploads.load_upload,
     playback.PREPARE: playback.prepare,
     releases.FREEZE: releases.freeze,
+    MAIL: send_mail,
     **prolific.HANDLERS,
 }
 
@@ -56,6 +58,7 @@ def sweep() -> list[int]:
     releases.report_breakdowns()
     prolific.queue_due_checks()
     clear_leftovers()
+    queue_due_mail()
     for project in _projects_to_look_at():
         if kind := due_job(project):
             jobs.enqueue(project=project, kind=kind)

@@ -9,6 +9,7 @@ from annotation.db.outages import outage_behind
 HIDDEN = "[hidden]"
 SECRETS = re.compile(
     r"""(/(?:enter|join)/)[\w-]+     # A sign-in or invitation link.
+      | (/mail/\w+/)\w+\.[\w-]+      # A link in a mail.
       | (://[^\s/:@]*:)[^\s/]+(?=@)  # The password in a URL.
       | (Bearer\ )\S+""",
     re.VERBOSE,

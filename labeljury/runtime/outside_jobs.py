@@ -1,4 +1,4 @@
-"""Jobs that wait for another server get a thread of their own, so that no other job waits too."""
+"""Jobs that wait for another server get a thread for each server, so that no other job waits."""
 
 import logging
 import threading
@@ -7,32 +7,38 @@ from django.db import connection
 
 from annotation.models import Job
 from annotation.prolific import background as prolific
+from labeljury.console.status import MAIL
 from labeljury.runtime import background
 
 logger = logging.getLogger(__name__)
 
-KINDS = tuple(prolific.HANDLERS)
-_at_work = threading.Lock()
+# The kinds of job that wait for one server, and the lock that their thread holds.
+_LANES = {tuple(prolific.HANDLERS): threading.Lock(), (MAIL,): threading.Lock()}
+KINDS = tuple(kind for kinds in _LANES for kind in kinds)
 
 
 def start_among(job_ids: list[int]) -> list[int]:
     """Start those of the jobs that are of these kinds, and return the rest.
 
-    While this process's thread is busy they are left for a later sweep.
+    While this process's thread for a kind is busy, its jobs are left for a later sweep.
     """
     theirs = Job.objects.filter(pk__in=job_ids, kind__in=KINDS).order_by("pk")
-    outside = list(theirs.values_list("pk", flat=True))
-    if outside and _at_work.acquire(blocking=False):
-        threading.Thread(target=_run, args=[outside], name="outside-jobs", daemon=True).start()
+    outside = dict(theirs.values_list("pk", "kind"))
+    for kinds, at_work in _LANES.items():
+        waiting = [job_id for job_id, kind in outside.items() if kind in kinds]
+        if waiting and at_work.acquire(blocking=False):
+            threading.Thread(
+                target=_run, args=[waiting, at_work], name="outside-jobs", daemon=True
+            ).start()
     return [job_id for job_id in job_ids if job_id not in outside]
 
 
-def _run(job_ids: list[int]) -> None:
+def _run(job_ids: list[int], at_work: threading.Lock) -> None:
     try:
         for job_id in job_ids:
             background.run_job(job_id)
     except Exception:
         logger.exception("A job that waits for another server could not be run")
     finally:
-        _at_work.release()
+        at_work.release()
         connection.close()

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from annotation.currencies import exactly
 from annotation.labels import NO_MENTION
-from annotation.models import Assignment, KnownAnswer, Member, Project
+from annotation.models import KnownAnswer, Member, Project
 from labeljury.simulation.annotator import Annotator, Kind
 from labeljury.simulation.truth import Claim, Truth
+from quality.pay.wages import pay_summary
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Outcome:
     labels: int
     wrong_labels: int  # On mentioned or not.
     incomplete_labels: int
-    spent: Decimal
+    spent: Decimal  # Had the simulated annotators been paid.
     fates: dict[Kind, Fate]
 
 
@@ -44,12 +44,11 @@ def outcome_of(project: Project, crowd: Sequence[Annotator], truth: Truth) -> Ou
         != (label == NO_MENTION)
         for speech, mark, speech_id, claim_id, label in labels
     )
-    paid = Assignment.objects.filter(member__project=project, state=Assignment.State.SUBMITTED)
     return Outcome(
         labels=len(labels),
         wrong_labels=wrong,
         incomplete_labels=project.pair_labels.filter(complete=False).count(),
-        spent=exactly(sum(paid.values_list("price", flat=True), Decimal(0)), project.currency),
+        spent=pay_summary(project).total,
         fates=_fates(project, crowd),
     )
 

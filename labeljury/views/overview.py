@@ -4,20 +4,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from annotation.currencies import exactly
-from annotation.models import Batch
 from annotation.people.access import Access, Right
-from annotation.serving.feedback import inbox_of
-from annotation.serving.pace import paused_members
-from annotation.serving.quiz import given_repeats
-from annotation.views.base import page, show
+from annotation.views.base import button, page, show
 from labeljury.console import charts
-from labeljury.console.overview import Overview, first_steps, overview_of
-from labeljury.console.status import status_of
+from labeljury.console.needs import listing
+from labeljury.console.needs.need import Survey
+from labeljury.console.overview import Overview, first_steps
 from labeljury.refresh.summary import stored_summary
-from quality.channel.membership import waiting_suspensions
-from quality.models import Score
-from quality.pay.payees import shared_payees
-from quality.pay.unit_pay import waiting_units
+from quality.pay.money import ZERO
 
 MOST_MISSED_SHOWN = 25
 
@@ -27,8 +21,8 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
     """Those who only annotate go on to their work."""
     if Right.READ not in access.rights:
         return redirect("work", access.project.slug)
-    overview = overview_of(access.project)
-    for_admins = _for_admins(access, overview) if access.manages else {}
+    overview = Survey(access.project)
+    for_admins = _for_admins(overview) if access.manages else {}
     return show(
         request,
         access,
@@ -53,26 +47,25 @@ def _charts(overview: Overview) -> dict[str, Any]:
     }
 
 
-def _for_admins(access: Access, overview: Overview) -> dict[str, Any]:
-    project = access.project
-    steps = first_steps(project, overview)
-    suspects = Score.objects.filter(member__project=project, suspected=True, member__vouched_for=[])
+def _for_admins(survey: Survey) -> dict[str, Any]:
+    steps, currency = first_steps(survey), survey.project.currency
     money = [
-        ("counted", "Earned by annotators", exactly(overview.spent, project.currency)),
-        ("uncounted", "Needed to finish", exactly(overview.still_to_spend, project.currency)),
+        ("counted", "Spent", max(survey.pay.spent, ZERO)),
+        ("simulated", "Simulated", max(survey.pay.simulated_pay, ZERO)),
+        ("uncounted", "Needed to finish", exactly(survey.still_to_spend, currency)),
     ]
     return {
+        "needs": listing.needs_of(survey),
         "steps": steps if any(not step.is_done and not step.is_optional for step in steps) else [],
         "money": charts.shares(money),
-        "suspensions": waiting_suspensions(project).count(),
-        "paused": len(paused_members(project)),
-        "suspects": suspects.values("member").distinct().count(),
-        "shared_payees": len(shared_payees(project)),
-        "quiz_repeats": given_repeats(project.batches.filter(state__in=Batch.LIVE)),
-        "unanswered": inbox_of(project).filter(resolved_at=None).count(),
-        "late_units": waiting_units(project).count(),
-        "status": status_of(project),
     }
+
+
+@button(Right.MANAGE)
+def dismiss(request: HttpRequest, access: Access) -> str:
+    need_id = request.POST.get("need", "")
+    listing.dismiss(project=access.project, need_id=need_id, actor=access.account)
+    return "That line is dismissed. It comes back if it has something new to say."
 
 
 @page(Right.READ)

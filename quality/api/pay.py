@@ -28,6 +28,8 @@ class WagesSerializer(serializers.Serializer[Any]):
     hours = serializers.FloatField()
     pay = Money()
     bonuses = Money()
+    simulated_pay = Money(help_text="The part of `pay` and `bonuses` that is not money.")
+    spent = Money(help_text="Pay and bonuses, without `simulated_pay`.")
     hourly_wage = Money(allow_null=True, help_text="The median annotator's, before bonuses.")
     hourly_wage_with_bonuses = Money(allow_null=True)
     is_under_floor = serializers.BooleanField()

@@ -45,7 +45,8 @@ def _versions(project: Project) -> dict[int, dict[str, Any]]:
         return Subquery(rows.filter(member=OuterRef("pk")).order_by("-pk").values("pk")[:1])
 
     payouts = project.payouts.aggregate(newest=Max("pk"), cancelled=Count("cancelled_at"))
-    studies = revisions_of(project)[Subject.STUDIES]
+    revisions = revisions_of(project)
+    studies = revisions[Subject.STUDIES]
     members = project.members.order_by("pk").values_list(
         "pk", "origin", newest(Judgment.objects.all()), newest(LedgerEntry.objects.all())
     )
@@ -54,6 +55,8 @@ def _versions(project: Project) -> dict[int, dict[str, Any]]:
             "judgment": judgment,
             "entry": entry,
             "payouts": payouts,
+            # A recalled unit earns without a judgment.
+            "funding": revisions[Subject.FUNDING],
             # A participant's pay follows their study's reward, if that is in this currency.
             "studies": [studies, project.currency] if origin == Member.Origin.PROLIFIC else None,
         }

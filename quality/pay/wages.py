@@ -1,7 +1,7 @@
 """What the work was paid, in all and by the hour. It only reads, so a snapshot can call it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from statistics import median
@@ -10,7 +10,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 from django.db.models.functions import Least
 
 from annotation.currencies import exactly, in_currency
-from annotation.models import Batch, Judgment, Member, Project
+from annotation.models import Assignment, Batch, Judgment, Member, Project
 from annotation.prolific.rewards import unit_rewards
 from quality.models import BonusShare, LedgerEntry, RewardedWork
 from quality.pay.money import ZERO, scaled_sum, unscaled
@@ -43,6 +43,7 @@ class PaySummary:
     hours: float
     pay: Decimal  # For units, less what is withheld or waits for an admin, with corrections.
     bonuses: Decimal
+    simulated_pay: Decimal  # The part of those two that is not money.
     hourly_wage: Decimal | None  # The median annotator's, before bonuses. None without work.
     hourly_wage_with_bonuses: Decimal | None
     floor: Decimal
@@ -51,6 +52,11 @@ class PaySummary:
     @property
     def total(self) -> Decimal:
         return self.pay + self.bonuses
+
+    @property
+    def spent(self) -> Decimal:
+        """What the work has cost, whether or not it has been paid out."""
+        return self.total - self.simulated_pay
 
     @property
     def is_under_floor(self) -> bool:
@@ -90,6 +96,7 @@ def summarise(project: Project, stints: Iterable[Stint]) -> PaySummary:
     hours = [(one, Decimal(one.seconds) / 3600) for one in everyone if one.seconds]
     wages = [in_currency(one.pay / time, currency) for one, time in hours]
     with_bonuses = [(one.pay + one.bonuses) / time for one, time in hours]
+    simulated_pay = sum((one.pay + one.bonuses for one in everyone if one.is_simulated), ZERO)
     return PaySummary(
         currency=currency,
         annotators=sum(one.units > 0 for one in everyone),
@@ -99,6 +106,7 @@ def summarise(project: Project, stints: Iterable[Stint]) -> PaySummary:
         hours=sum(one.seconds for one in everyone) / 3600,
         pay=in_currency(sum((one.pay for one in everyone), ZERO), currency),
         bonuses=in_currency(sum((one.bonuses for one in everyone), ZERO), currency),
+        simulated_pay=in_currency(simulated_pay, currency),
         hourly_wage=in_currency(median(wages), currency) if hours else None,
         hourly_wage_with_bonuses=in_currency(median(with_bonuses), currency) if hours else None,
         floor=exactly(project.min_hourly_wage, currency),
@@ -117,11 +125,23 @@ def by_batch(project: Project, stints: Iterable[Stint]) -> list[tuple[Batch, Pay
 
 def stints_of(project: Project, members: Sequence[int] | None = None) -> list[Stint]:
     people = project.members.all() if members is None else members
-    stints = _work(project, Judgment.objects.filter(member__in=people))
+    rates = unit_rewards(project)
+    stints = _work(Judgment.objects.filter(member__in=people), rates)
 
     def stint(member: int, batch: int | None) -> Stint:
         # Between two queries, someone's first unit may be submitted and withheld.
         return stints.setdefault((member, batch), Stint(member, batch))
+
+    # A unit that was recalled in their hands is paid, but is no work that they submitted.
+    unsubmitted = [state for state in Assignment.State if state != Assignment.State.SUBMITTED]
+    recalled = Assignment.objects.filter(
+        member__in=people, state__in=unsubmitted, recalled_at__isnull=False, funded=True
+    )
+    for member, origin, batch, price in recalled.values_list(
+        "member", "member__origin", "unit__batch", "price"
+    ):
+        stint(member, batch).pay += rates.get(member, price) or ZERO
+        stint(member, batch).is_simulated = origin == Member.Origin.SIMULATED
 
     decisions = LedgerEntry.objects.filter(member__in=people).exclude(
         kind__in=[LedgerEntry.Kind.WORK, LedgerEntry.Kind.BONUS]
@@ -144,8 +164,9 @@ def stints_of(project: Project, members: Sequence[int] | None = None) -> list[St
     return list(stints.values())
 
 
-def _work(project: Project, judgments: QuerySet[Judgment]) -> dict[tuple[int, int | None], Stint]:
-    rates = unit_rewards(project)
+def _work(
+    judgments: QuerySet[Judgment], rates: Mapping[int, Decimal | None]
+) -> dict[tuple[int, int | None], Stint]:
     served = judgments.filter(assignment__isnull=False)
     rows = served.values_list("member", "member__origin", "unit__batch").annotate(
         units=Count("pk"),

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
 
 from aggregation.adjudication.rulings import rule
 from aggregation.adjudication.spot_checks import draw_spot_check
@@ -13,6 +14,8 @@ from annotation.people import invitations
 from annotation.people.accounts import issue_link, issue_token
 from annotation.serving import feedback
 from labeljury.exports import ExportRequest
+from labeljury.mail import mailboxes
+from labeljury.models import Mailbox
 from labeljury.refresh.running import refresh
 from labeljury.runtime.waiting import freeze_now
 from quality.models import Separation
@@ -63,6 +66,7 @@ def specimens(zoo):
         "public_id": held.public_id,
         "corrections:public_id": test_question.public_id,
         **_of_pay(annotator, admin),
+        **_of_mail(annotator.account),
         **dict.fromkeys(["feedback_id", "api-inbox:pk"], comment.pk),
         "enter:secret": password_path.split("/")[-2],
         "join:secret": invitation_path.split("/")[-2],
@@ -103,6 +107,16 @@ def _of_pay(annotator, admin):
         **dict.fromkeys(["payout_id", "api-payouts:pk"], payout.pk),
         **dict.fromkeys(["round_id", "api-bonus-rounds:pk"], bonus_round.pk),
         **dict.fromkeys(["study_id", "api-studies:pk"], study.pk),
+    }
+
+
+def _of_mail(account):
+    mailbox = Mailbox.objects.create(
+        account=account, address="ana@example.org", asked_at=timezone.now()
+    )
+    return {
+        f"{route}:secret": mailboxes.link_for(mailbox, route).split("/")[-2]
+        for route in (mailboxes.CONFIRM, mailboxes.STOP)
     }
 
 

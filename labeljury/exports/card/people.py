@@ -110,6 +110,7 @@ def _pay_figures(paid: PaySummary) -> Iterator[str]:
         "Pay for units": paid.pay,
         "Bonuses": paid.bonuses,
         "Total": paid.total,
+        "Spent, without simulated pay": paid.spent if paid.simulated_pay else None,
         "Hourly wage": paid.hourly_wage,
         "Hourly wage with bonuses": paid.hourly_wage_with_bonuses,
     }

@@ -109,12 +109,14 @@ class Command(ProductCommand):
             self.note(f"Its budget is now {budget:,} {project.currency}.")
 
     def _show(self, progress: BatchProgress) -> None:
-        batch = progress.batch
+        batch, status = progress.batch, progress.status
         self.stdout.write(
-            f"{batch} ({batch.audience}, {batch.state}): {progress.complete:,} of "
+            f"{batch} ({batch.audience}, {status.label.lower()}): {progress.complete:,} of "
             f"{plural(progress.units, 'unit')} complete, {progress.judged:,} of "
             f"{plural(progress.wanted, 'judgment')}."
         )
+        if progress.is_held_up:
+            self.note(f"  {status.meaning}")
         if saving := savings_of([batch]).get(batch.pk):
             self.stdout.write(f"  {saving}")
 

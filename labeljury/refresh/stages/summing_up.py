@@ -14,7 +14,7 @@ from labeljury.refresh.summary import Summary, summary_of
 
 class SummingUp(Stage[Summary]):
     name, caption = "summary", "Summing up"
-    subjects = (Subject.CONTENT, Subject.FUNDING)
+    subjects = (Subject.CONTENT,)
     news = (news.judgments, news.counted_judgments)
     follows = (Labels,)
     takes_older_work = True

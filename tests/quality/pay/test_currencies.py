@@ -67,7 +67,7 @@ def test_amounts_have_their_currencys_decimals_from_the_batch_to_the_file(
     total = str(3 * Decimal(pay) + 10)
     assert zoo.project.log.get(action="Made a payout").detail.endswith(f" {total} to 3 people")
     assert zoo.project.log.get(action="Opened a batch").detail.endswith(f" each at {pay}")
-    assert zoo.api.get("overview/")["money"]["spent"] == str(3 * Decimal(pay))
+    assert zoo.api.get("overview/")["money"]["spent"] == total
     assert zoo.api.get("settings/")["min_hourly_wage"] == floor
     settings = form_values(client.get("/projects/zoo/settings/"), "Save the settings")
     assert settings["min_hourly_wage"] == floor

@@ -1,0 +1,1 @@
+"""What needs a project's admin. The overview, the API and the digest all show this one list."""

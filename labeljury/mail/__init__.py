@@ -1,0 +1,1 @@
+"""Mail: people's addresses, what is news to each of them, and the job that sends it."""

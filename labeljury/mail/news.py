@@ -1,0 +1,88 @@
+"""What there is to tell one person about one project, and whether they have heard it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Max
+from django.urls import reverse
+
+from annotation import world
+from annotation.models import Batch, Member
+from annotation.serving.eligibility import audiences_open_to
+from annotation.serving.leasing import WorkState, look_for_work
+from annotation.serving.takers import has_unit_for
+from annotation.wording import plural
+from labeljury.console.needs.need import Need, mark
+from labeljury.mail.mailboxes import full_url
+from labeljury.models import Mailbox
+
+# Someone who took a unit this recently knows that there is work.
+AT_WORK = timedelta(minutes=30)
+
+
+@dataclass(frozen=True)
+class News:
+    """There is something to send only if `new` has a mark."""
+
+    known: set[str]  # The marks that they know without this mail. What has ended is forgotten.
+    new: set[str]
+    subject: str
+    template: str
+    context: dict[str, Any]
+
+
+def digest_for(mailbox: Mailbox, needs: Collection[Need], told: set[str]) -> News:
+    """The whole list, once any line of it is new."""
+    needs = [need for need in needs if need.is_mailed]
+    marks = {one for need in needs for one in need.marks}
+    lines = [
+        {"need": need, "url": full_url(mailbox, need.url), "is_new": not need.marks <= told}
+        for need in needs
+    ]
+    subject = f"{plural(len(needs), 'thing needs', 'things need')} you"
+    return News(marks & told, marks - told, subject, "mail/digest.txt", {"lines": lines})
+
+
+def news_for(mailbox: Mailbox, member: Member, live: list[Batch], told: set[str]) -> News:
+    """It says only that there is a reply or work, so it can give away no test and no level."""
+    unread = member.feedback.filter(is_unread=True).values_list("pk", flat=True)
+    replies = {mark("reply", pk) for pk in unread} if mailbox.replies else set()
+    known_work, new_work = _work(member, live, told) if mailbox.new_work else (set(), set())
+    new_replies = replies - told
+    topics = {"you have a reply": new_replies, "there is new work": new_work}
+    slug = member.project.slug
+    return News(
+        known=(replies & told) | known_work,
+        new=new_replies | new_work,
+        subject=", and ".join(topic for topic, marks in topics.items() if marks).capitalize(),
+        template="mail/news.txt",
+        context={
+            "replies": len(new_replies),
+            "messages_url": full_url(mailbox, reverse("own-messages", args=[slug])),
+            "has_work": bool(new_work),
+            "work_url": full_url(mailbox, reverse("work", args=[slug])),
+        },
+    )
+
+
+def _work(member: Member, live: list[Batch], told: set[str]) -> tuple[set[str], set[str]]:
+    """A batch is news once, and again only if they worked in it until it had nothing for them."""
+    taken = member.assignments.filter(unit__batch__in=live).values_list("unit__batch")
+    last_taken = dict(taken.annotate(Max("first_shown_at")))
+    audiences = audiences_open_to(member, live)
+    known, new = set(), set()
+    for batch in live:
+        work, taken_at = mark("work", batch.pk), last_taken.get(batch.pk)
+        is_serving = batch.state == Batch.State.OPEN and batch.can_afford(batch.price)
+        if not (is_serving and batch.audience in audiences and has_unit_for(member, batch)):
+            if work in told and taken_at is None:
+                known.add(work)
+        elif work in told or (taken_at and world.now() < taken_at + AT_WORK):
+            known.add(work)
+        else:
+            new.add(work)
+    if new and look_for_work(member).state not in (WorkState.WORK, WorkState.CONSENT):
+        return known, set()
+    return known, new
