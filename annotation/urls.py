@@ -3,6 +3,7 @@ from django.urls import include, path
 
 from annotation.views import (
     account,
+    amend,
     audio,
     batches,
     feedback,
@@ -63,6 +64,7 @@ of_project = [
     path("studies/<int:study_id>/", studies.study, name="study"),
     path("studies/<int:study_id>/check/", studies.check_study, name="check-study"),
     path("studies/<int:study_id>/walk-through/", walk_through.step, name="walk-through"),
+    path("work/amend/", amend.amend_last, name="amend-last"),
     path("work/end/", participants.study_end, name="study-end"),
     path("work/exit/", participants.study_exit, name="study-exit"),
     path("log/", log.log, name="log"),
@@ -79,6 +81,7 @@ urlpatterns = [
     path("account/tokens/<int:token_id>/revoke/", account.revoke_token, name="revoke-token"),
     path("projects/<slug:slug>/", include(of_project)),
     path("assignments/<uuid:public_id>/", work.annotate, name="assignment"),
+    path("assignments/<uuid:public_id>/amend/", amend.amend, name="amend"),
     path("assignments/<uuid:public_id>/skip/", work.skip, name="skip"),
     path("assignments/<uuid:public_id>/corrections/", work.corrections, name="corrections"),
 ]

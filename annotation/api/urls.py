@@ -33,6 +33,7 @@ router.register(f"{PROJECT}/studies", studies.Studies, "api-studies")
 urlpatterns = [
     path(f"{PROJECT}/next/", work.next_unit, name="api-next"),
     path("assignments/<uuid:id>/submit/", work.submit, name="api-submit"),
+    path("assignments/<uuid:id>/amend/", work.amend, name="api-amend"),
     path("assignments/<uuid:id>/draft/", work.draft, name="api-draft"),
     path("assignments/<uuid:id>/skip/", work.skip, name="api-skip"),
     path("assignments/<uuid:id>/report/", work.report, name="api-report"),

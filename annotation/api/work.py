@@ -10,14 +10,16 @@ from rest_framework.response import Response
 
 from annotation.api import work_serializers as serializers
 from annotation.api.base import parse
+from annotation.errors import ConflictError
 from annotation.models import Assignment, Scheme
 from annotation.models.work import ACTIVITY_FIELDS
 from annotation.people.access import Right, access_assignment, access_project, account_of
 from annotation.people.consent import accept_consent, consent_of
 from annotation.people.public_links import audio_path
 from annotation.sentences.splitting import split_sentences
-from annotation.serving import feedback, judging, leasing, quiz
+from annotation.serving import amending, feedback, judging, leasing, quiz
 from annotation.serving.evidence import takes_evidence
+from annotation.serving.notices import changes_to
 from annotation.serving.served_unit import served_unit_of
 from annotation.serving.skips import skips_left
 from annotation.serving.wordings import text_shown
@@ -72,6 +74,7 @@ def _describe(slug: str, assignment: Assignment) -> dict[str, Any]:
         "answers": assignment.draft,
         "evidence": assignment.draft_evidence,
         "revision": assignment.draft_revision,
+        **changes_to(assignment),
     }
 
 
@@ -84,16 +87,43 @@ def _with_activity(fields: dict[str, Any]) -> dict[str, Any]:
 @extend_schema(request=serializers.SubmissionSerializer, responses=serializers.SubmittedSerializer)
 @api_view(["POST"])
 def submit(request: Request, id: UUID) -> Response:
-    """Submit an answer for every claim. Repeating it changes nothing."""
+    """Submit an answer for every claim. Repeating it changes nothing; other answers are a 409."""
     assignment = access_assignment(account_of(request), id)
     judging.submit(
         assignment=assignment,
         address=request.META.get("REMOTE_ADDR"),
         **_with_activity(parse(request, serializers.SubmissionSerializer)),
     )
-    reply: dict[str, Any] = {"state": Assignment.State.SUBMITTED}
+    reply: dict[str, Any] = {"state": Assignment.State.SUBMITTED, **changes_to(assignment)}
     if (corrections := quiz.corrections_of(assignment)) is not None:
         reply["corrections"] = serializers.CorrectionSerializer(corrections, many=True).data
+    return Response(reply)
+
+
+@extend_schema(methods=["GET"], responses=serializers.AssignmentSerializer)
+@extend_schema(
+    methods=["POST"],
+    request=serializers.AmendmentSerializer,
+    responses=serializers.ReceiptSerializer,
+)
+@api_view(["GET", "POST"])
+def amend(request: Request, id: UUID) -> Response:
+    """Change your last unit's answers, once and soon after submitting it.
+
+    GET gives the unit with those answers, and `expires_at` says until when they can be changed.
+    """
+    assignment = access_assignment(account_of(request), id)
+    if request.method == "POST":
+        amending.amend(assignment=assignment, **parse(request, serializers.AmendmentSerializer))
+        return Response({"state": Assignment.State.SUBMITTED})
+    if obstacle := amending.why_not_amendable(assignment):
+        raise ConflictError(obstacle)
+    submitted = amending.submitted_in(assignment, assignment.judgment)
+    reply = _describe(assignment.member.project.slug, assignment) | {
+        "answers": submitted.answers,
+        "evidence": submitted.evidence,
+        "expires_at": amending.deadline_of(assignment.judgment),
+    }
     return Response(reply)
 
 
@@ -112,6 +142,7 @@ def draft(request: Request, id: UUID) -> Response:
         "revision": assignment.draft_revision,
         "holds_slot": saved.holds_slot,
         "expires_at": assignment.expires_at,
+        **changes_to(assignment),
     }
     return Response(reply)
 

@@ -46,7 +46,15 @@ class ClaimSerializer(serializers.Serializer[Any]):
     sentence = serializers.CharField(required=False, help_text="In the sentence scheme.")
 
 
-class AssignmentSerializer(serializers.Serializer[Any]):
+class ChangesSerializer(serializers.Serializer[Any]):
+    notice = serializers.CharField(required=False, help_text="What an admin changed in the unit.")
+    is_withdrawn = serializers.BooleanField(required=False, help_text="Take the next unit.")
+    omitted = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="Keys that need no answer now."
+    )
+
+
+class AssignmentSerializer(ChangesSerializer):
     id = serializers.UUIDField()
     topic = serializers.CharField()
     scheme = serializers.ChoiceField(Scheme.choices)
@@ -104,11 +112,14 @@ class OfferSerializer(serializers.Serializer[Any]):
     message = serializers.CharField(required=False, help_text="The reason, for the annotator.")
 
 
-class SubmissionSerializer(serializers.Serializer[Any]):
+class AmendmentSerializer(serializers.Serializer[Any]):
     answers = AnswersField()
     evidence = EvidenceField(
         required=False, help_text="Key of a mentioned claim -> places in `sentences`, from 0."
     )
+
+
+class SubmissionSerializer(AmendmentSerializer):
     active_seconds = SecondsField("Time active so far, as the client saw it.")
     away_seconds = SecondsField("Time with the page out of sight or focus.")
     audio_seconds = SecondsField("Time with the audio playing.")
@@ -123,7 +134,7 @@ class DraftSerializer(SubmissionSerializer):
     )
 
 
-class SavedDraftSerializer(serializers.Serializer[Any]):
+class SavedDraftSerializer(ChangesSerializer):
     accepted = serializers.BooleanField(help_text="False when a newer draft was already stored.")
     answers = AnswersField()
     evidence = EvidenceField()
@@ -159,5 +170,5 @@ class CorrectionSerializer(serializers.Serializer[Any]):
     reason = serializers.CharField()
 
 
-class SubmittedSerializer(ReceiptSerializer):
+class SubmittedSerializer(ReceiptSerializer, ChangesSerializer):
     corrections = CorrectionSerializer(many=True, required=False, help_text="Of a test question.")

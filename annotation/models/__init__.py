@@ -36,6 +36,7 @@ from annotation.models.work import (
     Exclusion,
     Household,
     Judgment,
+    SupersededJudgment,
 )
 
 __all__ = [
@@ -79,6 +80,7 @@ __all__ = [
     "Study",
     "StudySession",
     "Subject",
+    "SupersededJudgment",
     "TextCorrection",
     "Token",
     "TopicClaim",

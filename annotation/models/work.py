@@ -120,7 +120,10 @@ class Exclusion(models.TextChoices):
 
 
 class Judgment(Activity, MadeOnText):
-    """A submitted assignment, or imported votes. Only `exclusion` ever changes."""
+    """A submitted assignment, or imported votes, with the answers that are in force.
+
+    Only `exclusion` changes, unless an amendment leaves the former answers in `superseded`.
+    """
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="judgments", db_index=False)
     unit = models.ForeignKey(Unit, models.PROTECT, related_name="judgments", db_index=False)
@@ -147,6 +150,20 @@ class Judgment(Activity, MadeOnText):
 
     def __str__(self) -> str:
         return f"judgment {self.pk}"
+
+
+class SupersededJudgment(models.Model):
+    """What a judgment said before it was amended. It never votes, and never changes."""
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="superseded_judgments")
+    judgment = models.ForeignKey(Judgment, models.PROTECT, related_name="superseded")
+    answers = models.TextField()
+    evidence = models.JSONField(null=True)
+    submitted_at = models.DateTimeField()
+    superseded_at = models.DateTimeField(default=world.now)
+
+    def __str__(self) -> str:
+        return f"former answers of judgment {self.judgment_id}"
 
 
 class Address(models.Model):

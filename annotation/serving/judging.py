@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from django.db import transaction
 from django.db.models import Q
+from django.urls import reverse
 
 from annotation import world
 from annotation.db.prepared import Update, prepared_update
 from annotation.errors import ConflictError
 from annotation.models import Address, Assignment, Judgment, Member, Unit
 from annotation.models.work import ACTIVITY_FIELDS
-from annotation.serving import feedback, leasing, pace, slots
+from annotation.serving import amending, feedback, leasing, pace, slots
 from annotation.serving.eligibility import lock_standing, set_probation
 from annotation.serving.evidence import Marks, check_marks, refuse_unmentioned
 from annotation.serving.served_unit import blank_unit_of
@@ -21,6 +22,15 @@ from annotation.serving.work_queue import forget_bookmarks
 # Totals so far, under the names of `ACTIVITY_FIELDS`. Any may be left out.
 ActivityReport = Mapping[str, float]
 SUBMITTED = {"state": Assignment.State.SUBMITTED, "draft": {}, "draft_evidence": {}}
+
+
+class AlreadySubmittedError(ConflictError):
+    def __init__(self, assignment: Assignment) -> None:
+        remedy = amending.why_not_amendable(assignment) or (
+            f"To change them, POST these to {reverse('api-amend', args=[assignment.public_id])} "
+            f"within {amending.MINUTES} minutes of that submission."
+        )
+        super().__init__(f"You have already submitted this unit with other answers. {remedy}")
 
 
 @dataclass(frozen=True)
@@ -80,9 +90,9 @@ def submit(
     evidence: Marks | None = None,
     activity: ActivityReport | None = None,
 ) -> Judgment:
-    """Record the answers once; a repeat returns the first judgment."""
+    """Record the answers once. A repeat returns the first judgment; other answers are refused."""
     if assignment.state == Assignment.State.SUBMITTED:
-        return assignment.judgment
+        return _repeated(assignment, answers, evidence)
     served, marks = blank_unit_of(assignment), evidence or {}
     letters = served.encode(answers)
     spans = check_marks(marks, assignment=assignment, served=served)
@@ -92,7 +102,16 @@ def submit(
         lock_standing(assignment.member)
         if not _exclusion_of(assignment) and _count_held_lease(assignment):
             return _record(assignment, submission, lost_slot=False)
-        return _submit_and_recount(assignment, submission)
+        judgment = _submit_and_recount(assignment, submission)
+    return judgment or _repeated(assignment, answers, evidence)
+
+
+def _repeated(assignment: Assignment, answers: Mapping[str, str], marks: Marks | None) -> Judgment:
+    judgment = Judgment.objects.get(assignment=assignment)
+    # A repeat without any evidence has none to lose.
+    if amending.submitted_in(assignment, judgment).differs_from(answers, marks or None):
+        raise AlreadySubmittedError(assignment)
+    return judgment
 
 
 def _count_held_lease(assignment: Assignment) -> bool:
@@ -100,14 +119,17 @@ def _count_held_lease(assignment: Assignment) -> bool:
     return bool(slots.count_lease(unit=assignment.unit_id) and _end_lease(assignment=assignment.pk))
 
 
-def _submit_and_recount(assignment: Assignment, submission: _Submission) -> Judgment:
-    """Every other case: the lease has ended, the quota was lowered, or the work is set aside."""
+def _submit_and_recount(assignment: Assignment, submission: _Submission) -> Judgment | None:
+    """Every other case: the lease has ended, the quota was lowered, or the work is set aside.
+
+    None means that a second tab was quicker.
+    """
     unit = _lock(assignment)
     # If this lease ended a moment ago while someone else holds the unit too, `count_lease` has
     # succeeded and `_end_lease` has not. Counting again takes that back.
     slots.recount([unit])
     if assignment.state == Assignment.State.SUBMITTED:
-        return Judgment.objects.get(assignment=assignment)  # A second tab was quicker.
+        return None
     _refuse_if_finished(assignment)
     _refuse_if_study_is_over(assignment)
     is_late = assignment.state == Assignment.State.EXPIRED
@@ -193,6 +215,7 @@ def skip(*, assignment: Assignment, whole_speech: bool = False, problem: str = "
         if assignment.state == Assignment.State.SKIPPED:
             return
         _refuse_if_finished(assignment)
+        assignment.skips_free |= unit.is_withdrawn
         if skips_left(assignment) != 0:
             _give_back(assignment, unit, whole_speech=whole_speech)
             return
@@ -208,12 +231,13 @@ def _give_back(assignment: Assignment, unit: Unit, *, whole_speech: bool) -> Non
     if assignment.closes_speech and not whole_speech:
         forget_bookmarks(Q(member=assignment.member_id))
     assignment.closes_speech = whole_speech
-    assignment.save(update_fields=["state", "funded", "closes_speech"])
+    assignment.save(update_fields=["state", "funded", "closes_speech", "skips_free"])
     slots.recount([unit])
 
 
 def _lock(assignment: Assignment) -> Unit:
     unit = slots.lock_unit(assignment.unit_id)
+    assignment.unit.is_withdrawn = unit.is_withdrawn
     assignment.refresh_from_db(
         fields=["state", "funded", "skips_free", "recalled_at", "notice", *ACTIVITY_FIELDS]
     )
@@ -227,5 +251,5 @@ def _refuse_if_finished(assignment: Assignment) -> None:
 
 def _refuse_if_study_is_over(assignment: Assignment) -> None:
     """Others may finish a unit late, but nobody would pay a participant for that."""
-    if assignment.member.has_used_up_units:
+    if assignment.member.has_used_up_units and not assignment.recalled_at:
         raise ConflictError("Your part in the study is over, so this unit cannot be handed in.")

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.db.models import QuerySet
+from django.http import HttpRequest
 
 from annotation.db.prepared import prepared
 from annotation.labels import CAPTIONS, MENTIONED, NO_MENTION
@@ -44,6 +45,14 @@ def desk_context(
         "claims": [(line, (answers or {}).get(line.key)) for line in served.lines],
         "choices": [(label, captions[label]) for label in served.labels],
         "guidelines": render_markdown(guidelines_of(project, guidelines_version).markdown),
+    }
+
+
+def posted_answers(request: HttpRequest) -> dict[str, str]:
+    return {
+        name.removeprefix("claim-"): str(value)
+        for name, value in request.POST.items()
+        if name.startswith("claim-")
     }
 
 

@@ -9,7 +9,9 @@ from annotation.people.access import Access, Right
 from annotation.people.consent import accept_consent, render_version
 from annotation.prolific.endings import settle
 from annotation.serving import leasing, quiz
+from annotation.serving.amending import amendable_assignment
 from annotation.serving.feedback import announcements_for
+from annotation.serving.notices import notice_of_recall
 from annotation.texts import guidelines_of, render_markdown, with_pace_rules
 from annotation.views.base import WITH_FORM, button, cleaned, page, show
 from annotation.views.repeats import idempotent
@@ -40,6 +42,8 @@ def work(request: HttpRequest, access: Access) -> HttpResponse:
         "annotation/work.html",
         held=held,
         session=session,
+        amendable=amendable_assignment(member),
+        recall=notice_of_recall(member),
         announcements=announcements_for(member)[:ANNOUNCEMENTS_SHOWN],
         unread=member.feedback.filter(is_unread=True).count(),
         state=prospect.state,

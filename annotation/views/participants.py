@@ -14,6 +14,7 @@ from annotation.models import Study
 from annotation.people.access import Access, Right
 from annotation.people.consent import render_version
 from annotation.prolific import endings, sessions
+from annotation.serving.amending import amendable_assignment
 from annotation.views.base import WITH_FORM, cleaned, page, show
 from annotation.views.signing_in import throttled_link
 
@@ -70,7 +71,8 @@ def study_end(request: HttpRequest, access: Access) -> HttpResponse:
     if session is None or not session.outcome:
         return redirect("work", access.project.slug)
     code = endings.code_of(session)
-    return show(request, access, "prolific/study_end.html", session=session, code=code)
+    context = {"session": session, "code": code, "amendable": amendable_assignment(access.member)}
+    return show(request, access, "prolific/study_end.html", **context)
 
 
 @page(Right.BELONG)

@@ -18,9 +18,10 @@ from annotation.models import Assignment, Judgment, Scheme, Unit
 from annotation.models.work import ACTIVITY_FIELDS
 from annotation.people.access import access_assignment, account_of
 from annotation.sentences.paragraphs import paragraphs
-from annotation.serving import feedback, judging, leasing, quiz, skips
+from annotation.serving import amending, feedback, judging, leasing, notices, quiz, skips
 from annotation.serving.served_unit import AnswersError, served_unit_of
-from annotation.views.desk import desk_context
+from annotation.views.amend import offer_to_amend
+from annotation.views.desk import desk_context, posted_answers
 from annotation.views.lobby import to_next_unit
 from annotation.views.repeats import idempotent
 
@@ -31,11 +32,17 @@ from annotation.views.repeats import idempotent
 @require_http_methods(["GET", "HEAD", "POST"])
 def annotate(request: HttpRequest, public_id: UUID) -> HttpResponse:
     assignment = access_assignment(account_of(request), public_id)
-    if request.method == "POST":
+    # A page that has learnt of its unit's end sends what it had, which is no submission.
+    if "is_overtaken" in request.POST:
+        if assignment.state == Assignment.State.SUBMITTED:
+            return offer_to_amend(request, assignment)
+    elif request.method == "POST":
         return _submit(request, assignment)
     if assignment.is_finished:
         messages.info(request, f"You have already {assignment.state} that unit.")
         return redirect("work", assignment.member.project.slug)
+    if assignment.unit.is_withdrawn:
+        return _leave_withdrawn(request, assignment)
     if assignment.member.has_used_up_units:
         return redirect("work", assignment.member.project.slug)
     return _page(request, assignment, assignment.draft)
@@ -54,6 +61,8 @@ def skip(request: HttpRequest, public_id: UUID) -> HttpResponse:
     except InputError as error:
         messages.error(request, str(error))
     else:
+        if assignment.unit.is_withdrawn:
+            return _leave_withdrawn(request, assignment)
         messages.success(request, "Skipped. You will not get that unit again.")
     return to_next_unit(request, assignment.member)
 
@@ -78,26 +87,33 @@ def corrections(request: HttpRequest, public_id: UUID) -> HttpResponse:
 
 
 def _submit(request: HttpRequest, assignment: Assignment) -> HttpResponse:
-    answers = {
-        name.removeprefix("claim-"): str(value)
-        for name, value in request.POST.items()
-        if name.startswith("claim-")
-    }
+    answers = posted_answers(request)
     try:
         judging.submit(
             assignment=assignment, answers=answers, address=request.META.get("REMOTE_ADDR")
         )
+    except judging.AlreadySubmittedError:
+        return offer_to_amend(request, assignment)
     except AnswersError as error:
+        if assignment.unit.is_withdrawn:
+            return _leave_withdrawn(request, assignment)
         return _page(request, assignment, answers, error.keys["missing"] + error.keys["invalid"])
     except ConflictError as error:
         messages.error(request, str(error))
     else:
+        if assignment.unit.is_withdrawn:
+            return _leave_withdrawn(request, assignment)
         if assignment.unit.kind == Unit.Kind.TEST:
             return redirect("corrections", assignment.public_id)
         messages.success(request, "Your answers are submitted. Thank you.")
     if request.POST.get("then") == "stop":
         return redirect("work", assignment.member.project.slug)
     return to_next_unit(request, assignment.member)
+
+
+def _leave_withdrawn(request: HttpRequest, assignment: Assignment) -> HttpResponse:
+    messages.warning(request, notices.notice_of(assignment))
+    return redirect("work", assignment.member.project.slug)
 
 
 def _page(
@@ -114,10 +130,12 @@ def _page(
         answers=answers,
         assignment=assignment,
     )
+    latest = next(iter(_latest_judgment(member=member.pk, speech=unit.speech_id)), None)
     context |= {
         "assignment": assignment,
         "holds_slot": leasing.is_just_extended(assignment) or leasing.extend(assignment=assignment),
-        "already_read": bool(_readings(member=member.pk, speech=unit.speech_id)),
+        "already_read": latest and latest.has_read_speech,
+        "amendable": amending.may_amend(member, latest),
         "quiz_step": quiz.entry_quiz_step(assignment),
         "skips_left": skips.skips_left(assignment),
         "units_for_a_skip": skips.UNITS_FOR_A_SKIP,
@@ -129,6 +147,7 @@ def _page(
             "revision": assignment.draft_revision,
             "activity": {name: getattr(assignment, name) or 0 for name in ACTIVITY_FIELDS},
             "leaseSeconds": member.project.lease_minutes * 60,
+            **notices.changes_to(assignment),
         },
     }
     status = 200 if unanswered is None else 400
@@ -136,7 +155,9 @@ def _page(
 
 
 @prepared
-def _readings(*, member: int, speech: int) -> QuerySet[Unit, Any]:
+def _latest_judgment(*, member: int, speech: int) -> QuerySet[Any]:
+    """It also says whether they have read the speech, which saves the page a statement."""
     judged = Judgment.objects.filter(unit=OuterRef("pk"), member=member)
     units = Unit.objects.filter(Exists(judged), speech=speech, batch__scheme=Scheme.SPEECH)
-    return units.values_list("pk")
+    latest: QuerySet[Any] = amending.latest_first(member).annotate(has_read_speech=Exists(units))
+    return latest[:1]

@@ -11,7 +11,8 @@ from labeljury.refresh.state import State
 
 
 def judgments(state: State) -> int:
-    return state.work["all"]
+    """With those that amendments superseded, so that the number rises with every change."""
+    return state.work["all"] + state.work["superseded"]
 
 
 def counted_judgments(state: State) -> int:

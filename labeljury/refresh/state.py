@@ -52,9 +52,10 @@ class State:
     @cached_property
     def work(self) -> dict[str, int]:
         """Counted, since having each submission mark the project would queue them for one row."""
-        return self.project.judgments.aggregate(
+        judgments = self.project.judgments.aggregate(
             all=Count("exclusion"), counted=Count("exclusion", filter=Q(exclusion=""))
         )
+        return judgments | {"superseded": self.project.superseded_judgments.count()}
 
     def times_published(self, stage: str) -> int:
         return self.runs[stage].number if stage in self.runs else 0

@@ -91,7 +91,8 @@ def test_second_tab_does_not_discard_answers_that_wait_on_the_device(desk, conso
     assert other.answers() == [IMPLICIT, None, None, EXPLICIT]
 
 
-def test_delayed_autosave_does_not_touch_a_submission(desk, sit_down, backstage):
+def test_delayed_autosave_does_not_touch_a_submission(desk, sit_down, backstage, console):
+    console.allow("status of 409")
     request = hold_next_autosave(desk, "1")
     other_device = sit_down(desk.slug, desk.name)
     other_device.press("3333")

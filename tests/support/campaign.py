@@ -6,7 +6,7 @@ from annotation.loading import Sources, load
 from annotation.people.members import add_members, change_member
 from annotation.planning.batch_options import BatchRequest
 from annotation.planning.batches import open_batch
-from annotation.serving import judging, leasing
+from annotation.serving import amending, judging, leasing
 from annotation.serving.served_unit import served_unit_of
 from labeljury.projects.lifecycle import create_project
 from tests.support.csv_files import write_csv
@@ -81,11 +81,11 @@ class Campaign:
 
     def submit(self, assignment, answer="explicit", *, address=None):
         """`answer` is one label for every claim, or a function of the claim's text."""
-        answers = {
-            line.key: answer(line.text) if callable(answer) else answer
-            for line in served_unit_of(assignment).lines
-        }
+        answers = answers_to(assignment, answer)
         return judging.submit(assignment=assignment, answers=answers, address=address)
+
+    def amend(self, assignment, answer):
+        return amending.amend(assignment=assignment, answers=answers_to(assignment, answer))
 
     def judge(self, name, answer="explicit", *, address=None):
         return self.submit(self.take(name), answer, address=address)
@@ -93,6 +93,11 @@ class Campaign:
     def exclusions(self):
         judgments = self.project.judgments.order_by("pk")
         return list(judgments.values_list("member__name", "exclusion"))
+
+
+def answers_to(assignment, answer):
+    lines = served_unit_of(assignment).lines
+    return {line.key: answer(line.text) if callable(answer) else answer for line in lines}
 
 
 def rightly(claim):

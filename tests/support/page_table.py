@@ -9,7 +9,7 @@ from quality.models import Score
 # Each of these needs a secret or another person, and has tests of its own.
 NOT_FOR_AN_ADMIN = {
     *("enter", "join", "sign-up", "confirm-mail", "stop-mail"),
-    *("assignment", "corrections", "skip"),
+    *("assignment", "amend", "amend-last", "corrections", "skip"),
     *("study-link", "study-end", "study-exit"),
 }
 NOT_PAGES = {"audio", "health", "home", "payout-file"}

@@ -13,6 +13,7 @@ import { bindShortcuts } from "./shortcuts.js";
 const STATUS = {
   saving: "Saving…",
   saved: "Saved",
+  unsaved: "Not saved yet",
   offline: "Offline: kept on this device",
   signedOut: "Signed out: reload to sign in",
 };
@@ -24,8 +25,10 @@ const audio = $("#audio");
 // A sentence-level unit has no speech, and its text is in the list.
 const text = $("#speech-text") ?? $(".claims");
 const claims = new Claims(form);
-const activity = new Activity(start.activity, { id: form.dataset.id, audio, text });
+const isAmending = "submitted" in start;
+const activity = isAmending ? null : new Activity(start.activity, { id: form.dataset.id, audio, text });
 let submitting = false;
+let dropped = start.omitted ?? [];
 
 const autosave = new Autosave({
   name: `draft:${form.dataset.id}`,
@@ -36,13 +39,20 @@ const autosave = new Autosave({
   activity: () => activity.totals,
   onStatus(status) {
     const line = $("#save-status");
-    // Writing the same words again would have a screen reader repeat them at every heartbeat.
-    if (line.textContent !== STATUS[status]) line.textContent = STATUS[status];
+    say(line, STATUS[status]);
     line.classList.toggle("trouble", status === "offline" || status === "signedOut");
   },
   onSaved(reply) {
+    if (reply.is_withdrawn) return showWithdrawn(reply.notice);
+    const omitted = reply.omitted ?? [];
+    // A claim that was restored is no longer on this page.
+    if (dropped.some((key) => !omitted.includes(key))) return location.replace(location.pathname);
+    claims.drop((dropped = omitted));
+    $("#notice").hidden = !reply.notice;
+    say($("#notice"), reply.notice ?? "");
     $("#slot-lost").hidden = reply.holds_slot;
     render();
+    if (omitted.length > 0) complainOfUnanswered();
   },
   onFinished() {
     // While submitting, this is only our own submission overtaking an autosave.
@@ -52,16 +62,29 @@ const autosave = new Autosave({
 
 const evidence = $("#evidence") && new Evidence({ form, text, claims, autosave });
 
+// Writing the same words again would have a screen reader repeat them at every heartbeat.
+function say(element, words) {
+  if (element.textContent !== words) element.textContent = words;
+}
+
 function render() {
   claims.show(autosave.answers);
   evidence?.show();
-  const answered = claims.total - claims.unanswered.length;
-  $("#tally").value = answered;
-  $("#answered").textContent = answered;
+  const max = claims.rows.length;
+  const value = max - claims.unanswered.length;
+  Object.assign($("#tally"), { max, value });
+  $("#answered").textContent = `${value} of ${max}`;
+  for (const row of isAmending ? claims.rows : []) {
+    const before = start.submitted[row.dataset.key];
+    const isChanged = before && row.querySelector(":checked + span")?.textContent !== before;
+    const { dataset } = row.querySelector(".claim-text");
+    if (isChanged) dataset.before = `Was: ${before}`;
+    else delete dataset.before;
+  }
 }
 
 function complain(text) {
-  $("#sheet-alert").textContent = text;
+  say($("#sheet-alert"), text);
   $("#sheet-alert").hidden = !text;
 }
 
@@ -71,9 +94,32 @@ function complainOfUnanswered() {
   complain(count ? `${count} ${need} an answer.` : "");
 }
 
-function leaveFinishedUnit() {
+function showWithdrawn(notice) {
   autosave.stop();
-  location.replace(location.pathname);
+  audio?.pause();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  const page = $("#withdrawn").content;
+  page.querySelector("p").textContent = notice;
+  page.querySelector("[name=csrfmiddlewaretoken]").value = csrfToken();
+  $("main").replaceWith(page);
+  $(".tools").hidden = $("#save-status").hidden = true;
+  $("h1").focus();
+}
+
+function post(fields) {
+  autosave.stop();
+  form.csrfmiddlewaretoken.value = csrfToken();
+  for (const [name, value] of fields) {
+    form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+  }
+  form.submit();
+}
+
+// The server compares this page's answers with any that were submitted, and offers to amend.
+function leaveFinishedUnit() {
+  const marks = Object.entries(evidence?.ofMentionedClaims ?? {});
+  const fields = marks.flatMap(([key, sentences]) => sentences.map((n) => [`evidence-${key}`, n]));
+  post([["is_overtaken", ""], ...fields]);
 }
 
 function setSubmitting(state) {
@@ -88,18 +134,12 @@ async function submit(then) {
   const { status, body } = await send("POST", form.dataset.submitUrl, {
     answers: claims.answers,
     evidence: evidence?.ofMentionedClaims,
-    ...activity.totals,
+    ...activity?.totals,
   });
-  if (status === 200) {
-    autosave.stop();
-    form.csrfmiddlewaretoken.value = csrfToken();
-    const choice = { type: "hidden", name: "then", value: then };
-    form.append(Object.assign(document.createElement("input"), choice));
-    form.submit();
-    return;
-  }
+  if (status === 200) return post([["then", then]]);
   setSubmitting(false);
-  if (status === 409) leaveFinishedUnit();
+  if (status === 409 && !isAmending) leaveFinishedUnit();
+  else if (body.missing?.length > 0) location.replace(location.pathname);
   else if (isSignedOut(status)) complain("You are signed out. Reload and sign in: your answers are kept.");
   else complain(body.detail ?? "The server cannot be reached. Your answers are kept: submit again in a moment.");
 }
@@ -133,13 +173,17 @@ addEventListener("pagehide", () => autosave.save());
 // The Back button may revive a page whose unit has been submitted since.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 document.addEventListener("visibilitychange", () => autosave.save());
-// An idle tab lets its lease run out, so that the unit goes to someone who is there.
-const heartbeatSeconds = Math.min(30, start.leaseSeconds / 3);
-setInterval(() => activity.isActive && autosave.save(), heartbeatSeconds * 1000);
 
+if (isAmending) {
+  $("#cancel").addEventListener("click", () => autosave.stop());
+} else {
+  // An idle tab lets its lease run out, so that the unit goes to someone who is there.
+  const heartbeatSeconds = Math.min(30, start.leaseSeconds / 3);
+  setInterval(() => activity.isActive && autosave.save(), heartbeatSeconds * 1000);
+  bindProblemForm();
+  keepPlace({ id: form.dataset.id, text, audio });
+}
 bindDialogs();
-bindProblemForm();
-keepPlace({ id: form.dataset.id, text, audio });
 bindShortcuts({ claims, evidence, player: audio && new Player(audio), submit: $("#submit-unit") });
 render();
 claims.start();

@@ -3,6 +3,7 @@
 // The server takes a save only if it builds on its latest revision, and otherwise sends back its
 // own draft. Changes that it has not acknowledged wait in localStorage and are laid over that.
 // A sentence marked as evidence is an entry of its own, `key:number`, so it merges as an answer does.
+// An amendment has no draft, and so no `url`: its changes wait on the device until they are submitted.
 
 import { isSignedOut, send } from "./api.js";
 import { recall, remember } from "./storage.js";
@@ -55,6 +56,7 @@ export class Autosave {
   change(key, label) {
     const values = this.#pending[key]?.values ?? [this.#saved[key] ?? null];
     this.#setPending(key, { values: [...values, label], at: Date.now() });
+    if (!this.#options.url) return this.#options.onStatus("unsaved");
     if (this.#failures === 0) this.#options.onStatus("saving");
     this.#schedule(DEBOUNCE_MS);
   }
@@ -65,7 +67,7 @@ export class Autosave {
 
   // Also extends the lease, and brings in whatever was saved from another tab or device.
   async save() {
-    if (this.#busy || this.#stopped) return;
+    if (this.#busy || this.#stopped || !this.#options.url) return;
     clearTimeout(this.#timer);
     this.#busy = true;
     const sent = { ...this.#pending };
@@ -95,6 +97,7 @@ export class Autosave {
     }
     this.#adopt(reply);
     this.#options.onSaved(reply);
+    if (this.#stopped) return;
     if (this.hasUnsaved) this.#schedule(0);
     else this.#options.onStatus("saved");
   }

@@ -23,8 +23,8 @@ export class Claims {
     });
   }
 
-  get total() {
-    return this.#rows.length;
+  get rows() {
+    return this.#rows;
   }
 
   // The current claim, or the one that was until the last answer.
@@ -49,6 +49,17 @@ export class Claims {
         radio.checked = radio.value === answers[row.dataset.key];
       }
       if (row.dataset.key in answers) row.classList.remove("unanswered");
+    }
+  }
+
+  // For claims that an admin has withdrawn.
+  drop(keys) {
+    const gone = this.#rows.filter((row) => keys.includes(row.dataset.key));
+    this.#rows = this.#rows.filter((row) => !gone.includes(row));
+    for (const row of gone) row.remove();
+    if (gone.includes(this.#latest)) {
+      // No claim takes its place, or the key that was meant for it would answer another.
+      this.#current = this.#latest = null;
     }
   }
 

@@ -8,7 +8,6 @@ export class Evidence {
   #text;
   #claims;
   #autosave;
-  #rows;
   // A sentence that runs across two paragraphs has a piece in each.
   #pieces;
 
@@ -16,7 +15,6 @@ export class Evidence {
     this.#text = text;
     this.#claims = claims;
     this.#autosave = autosave;
-    this.#rows = [...form.querySelectorAll(".claim")];
     this.#pieces = [...text.querySelectorAll("[data-sentence]")];
     form.addEventListener("claimchange", () => this.show());
     text.addEventListener("click", ({ target }) => {
@@ -32,7 +30,8 @@ export class Evidence {
   // Marks outlive a slip to "No mention", but are not submitted with it.
   get ofMentionedClaims() {
     const { evidence, answers } = this.#autosave;
-    return Object.fromEntries(Object.entries(evidence).filter(([key]) => answers[key] !== "no_mention"));
+    const keys = this.#claims.rows.map((row) => row.dataset.key).filter((key) => answers[key] !== "no_mention");
+    return Object.fromEntries(Object.entries(evidence).filter(([key]) => keys.includes(key)));
   }
 
   show() {
@@ -43,7 +42,7 @@ export class Evidence {
       piece.classList.toggle("marked", isMarked);
       if (piece.hasAttribute("role")) piece.setAttribute("aria-checked", isMarked);
     }
-    for (const row of this.#rows) {
+    for (const row of this.#claims.rows) {
       const count = evidence[row.dataset.key]?.length;
       const { dataset } = row.querySelector(".claim-text");
       if (count) dataset.evidence = count === 1 ? "1 sentence" : `${count} sentences`;
@@ -75,7 +74,7 @@ export class Evidence {
   }
 
   get #hint() {
-    const claim = `claim ${this.#rows.indexOf(this.#claims.latest) + 1}`;
+    const claim = `claim ${this.#claims.rows.indexOf(this.#claims.latest) + 1}`;
     if (!this.#canMark) return `You found no mention of ${claim}, so it has no evidence.`;
     if (this.#hasFocus) return `Evidence for ${claim}: arrows move, Space marks, Esc returns.`;
     return `Optional: pick the sentences that support ${claim}.`;

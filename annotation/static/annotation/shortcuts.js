@@ -37,6 +37,8 @@ export function bindShortcuts({ claims, evidence, player, submit }) {
   enabled.addEventListener("change", () => remember("shortcuts", enabled.checked));
 
   addEventListener("keydown", (event) => {
+    // A withdrawn unit has left the page.
+    if (!submit.isConnected) return;
     const dialog = document.querySelector("dialog[open]");
     // A tablet shows the keys once it is seen to have some.
     if (!dialog) document.body.classList.add("has-keys");

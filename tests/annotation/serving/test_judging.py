@@ -56,7 +56,16 @@ def test_repeated_submission_returns_the_first_judgment(zoo):
     assignment = zoo.take("ana")
     stale_copy = Assignment.objects.get()
     first = zoo.submit(assignment, "explicit")
-    assert zoo.submit(assignment, "no_mention") == zoo.submit(stale_copy, "implicit") == first
+    assert zoo.submit(assignment) == zoo.submit(stale_copy) == first
+
+
+def test_second_submission_with_other_answers_is_refused(zoo):
+    assignment = zoo.take("ana")
+    stale_copy = Assignment.objects.get()
+    zoo.submit(assignment, "explicit")
+    for copy in (assignment, stale_copy):
+        with pytest.raises(ConflictError, match="already submitted this unit with other answers"):
+            zoo.submit(copy, "no_mention")
     assert zoo.project.judgments.get().answers == "eee"
 
 

@@ -13,7 +13,7 @@ from annotation.models import KnownAnswer, Pair
 from annotation.people.members import change_member
 from annotation.planning.batches import change_batch
 from annotation.planning.known_answers import correct_test, retire_test
-from annotation.serving import judging, leasing, pace
+from annotation.serving import amending, judging, leasing, pace
 from annotation.texts import GUIDELINES
 from labeljury.projects.erasure import erase_member
 from labeljury.projects.lifecycle import change_settings
@@ -93,6 +93,11 @@ class Story:
             return "mentioned" if is_binary and label == "explicit" else label
 
         self.zoo.submit(assignment, answer, address=address_of(number))
+
+    def amend(self):
+        for member in self.project.members.select_related("project").order_by("pk"):
+            if last := amending.amendable_assignment(member):
+                self.zoo.amend(last, "no_mention")
 
     def work(self):
         for _ in range(3):
@@ -202,7 +207,7 @@ class Story:
             *(self.open_a_batch, self.change_a_batch, self.move_in_the_channel, self.skip),
             *(self.change_the_members, self.erase, self.load_more, self.load_a_model),
             *(self.edit_the_guidelines, self.finish_late, *[self.work] * 3),
-            *(self.share_a_payee, self.end_a_pause),
+            *(self.share_a_payee, self.end_a_pause, self.amend),
             *[self.change_a_setting] * 6,
         ]
         return self.chance.sample(actions, len(actions))
