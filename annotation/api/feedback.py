@@ -32,7 +32,7 @@ class FeedbackSerializer(serializers.ModelSerializer[Feedback]):
 
 class NewFeedbackSerializer(serializers.Serializer[Any]):
     text = serializers.CharField()
-    appeal = serializers.BooleanField(default=False, help_text="While the work is closed to you.")
+    appeal = serializers.BooleanField(default=False, help_text="While you are shut out of work.")
 
 
 class AnnouncementSerializer(serializers.ModelSerializer[Announcement]):

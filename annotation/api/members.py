@@ -10,13 +10,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import Resource, parse
+from annotation.api.work_serializers import ProspectSerializer
 from annotation.errors import ConflictError
 from annotation.models import Member, Role
 from annotation.models.projects import IN_CHANNEL
 from annotation.people import members
 from annotation.people.accounts import refuse_lent_token
 from annotation.people.public_links import link_to
-from annotation.serving import pace, skips
+from annotation.serving import leasing, pace, skips
 
 
 class MemberSerializer(serializers.ModelSerializer[Member]):
@@ -112,6 +113,16 @@ class Members(ListModelMixin, RetrieveModelMixin, Resource):
         member, changes = self.get_object(), parse(request, MemberChangeSerializer)
         members.change_member(member=member, actor=self.access.account, **changes)
         return self.reply(member)
+
+    @extend_schema(responses=ProspectSerializer)
+    @action(detail=True)
+    def work(self, request: Request, **route: Any) -> Response:
+        """Whether there is work for the member, and if not, what they are told."""
+        prospect = leasing.look_for_work(self.get_object())
+        reply: dict[str, str] = {"state": prospect.state}
+        if prospect.reason:
+            reply |= {"reason": prospect.reason, "message": prospect.reason.message}
+        return Response(reply)
 
     @extend_schema(request=None)
     @action(methods=["POST"], detail=True)

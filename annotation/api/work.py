@@ -20,6 +20,7 @@ from annotation.sentences.splitting import split_sentences
 from annotation.serving import amending, feedback, judging, leasing, quiz
 from annotation.serving.evidence import takes_evidence
 from annotation.serving.notices import changes_to
+from annotation.serving.reasons import Reason
 from annotation.serving.served_unit import served_unit_of
 from annotation.serving.skips import skips_left
 from annotation.serving.wordings import text_shown
@@ -35,9 +36,9 @@ def next_unit(request: Request, slug: str) -> Response:
     reply: dict[str, Any] = {"state": offer.state}
     if offer.assignment:
         reply["assignment"] = _describe(slug, offer.assignment)
-    if offer.hold:
-        reply |= {"reason": offer.hold, "message": offer.hold.message}
-    if offer.state == leasing.WorkState.CONSENT:
+    if offer.reason:
+        reply |= {"reason": offer.reason, "message": offer.reason.message}
+    if offer.reason == Reason.CONSENT:
         reply["consent"] = serializers.ConsentToAcceptSerializer(consent_of(member.project)).data
     return Response(reply)
 
@@ -156,7 +157,10 @@ def skip(request: Request, id: UUID) -> Response:
     """Give the unit back; you will not get it again. GET says how many skips you have left."""
     assignment = access_assignment(account_of(request), id)
     if request.method != "POST":
-        return Response({"skips_left": skips_left(assignment)})
+        reply: dict[str, Any] = {"skips_left": skips_left(assignment)}
+        if warning := quiz.skip_warning(assignment):
+            reply["warning"] = warning
+        return Response(reply)
     judging.skip(assignment=assignment, **parse(request, serializers.SkipSerializer))
     return Response({"state": Assignment.State.SKIPPED})
 

@@ -8,7 +8,7 @@ from annotation.labels import LABELS
 from annotation.models import Consent, Scheme
 from annotation.people.consent import in_full, notice_after
 from annotation.serving.feedback import MAX_CHARACTERS
-from annotation.serving.leasing import Hold, WorkState
+from annotation.serving.reasons import Reason, WorkState
 
 MAX_INTEGER = 2**31 - 1
 
@@ -100,16 +100,17 @@ class AcceptanceSerializer(serializers.Serializer[Any]):
     version = serializers.IntegerField(help_text="Of the text that was read.")
 
 
-class OfferSerializer(serializers.Serializer[Any]):
+class ProspectSerializer(serializers.Serializer[Any]):
     state = serializers.ChoiceField([state.value for state in WorkState])
-    assignment = AssignmentSerializer(required=False)
-    consent = ConsentToAcceptSerializer(
-        required=False, help_text="The text to accept, in that state."
-    )
     reason = serializers.ChoiceField(
-        [hold.value for hold in Hold], required=False, help_text="Beside `closed` or `wait`."
+        [reason.value for reason in Reason], required=False, help_text="In every state but `work`."
     )
     message = serializers.CharField(required=False, help_text="The reason, for the annotator.")
+
+
+class OfferSerializer(ProspectSerializer):
+    assignment = AssignmentSerializer(required=False)
+    consent = ConsentToAcceptSerializer(required=False, help_text="The text to accept.")
 
 
 class AmendmentSerializer(serializers.Serializer[Any]):
@@ -150,6 +151,7 @@ class SkipSerializer(serializers.Serializer[Any]):
 
 class AllowanceSerializer(serializers.Serializer[Any]):
     skips_left = serializers.IntegerField(allow_null=True, help_text="Null if this skip is free.")
+    warning = serializers.CharField(required=False, help_text="If the skip would shut you out.")
 
 
 class ProblemSerializer(serializers.Serializer[Any]):

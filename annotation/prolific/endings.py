@@ -5,9 +5,9 @@ from django.db import transaction
 
 from annotation import world
 from annotation.db.transactions import locked
-from annotation.models import Assignment, Member, StudySession
-from annotation.serving import leasing, quiz, work_queue
-from annotation.serving.leasing import WorkState
+from annotation.models import Member, StudySession
+from annotation.serving import leasing
+from annotation.serving.reasons import WorkState
 
 Outcome = StudySession.Outcome
 
@@ -29,19 +29,13 @@ def settle(*, member: Member, stop_waiting: bool = False) -> StudySession | None
 def _due_outcome(member: Member, stop_waiting: bool) -> str:
     if member.has_used_up_units:
         return Outcome.COMPLETED
-    if member.assignments.filter(state=Assignment.State.HELD).exists():
+    reason = leasing.look_for_work(member).reason
+    if reason is None:
         return ""
-    state = leasing.look_for_work(member).state
-    if state == WorkState.CLOSED and _has_lost_access(member):
+    if reason.shuts_out:
         return Outcome.SCREENED_OUT
-    is_over = state in (WorkState.DONE, WorkState.CLOSED)
-    return Outcome.NO_WORK if is_over or (stop_waiting and state == WorkState.WAIT) else ""
-
-
-def _has_lost_access(member: Member) -> bool:
-    batches = work_queue.Queue(member).batches
-    is_stopped = member.is_suspended or member.is_paused or bool(member.set_aside)
-    return is_stopped or quiz.is_shut_out(member, batches)
+    is_over = reason.state in (WorkState.DONE, WorkState.CLOSED)
+    return Outcome.NO_WORK if is_over or (stop_waiting and reason.state == WorkState.WAIT) else ""
 
 
 @transaction.atomic

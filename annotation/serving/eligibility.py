@@ -28,15 +28,20 @@ STANDING = (
 )
 
 
+def audiences_by_role(member: Member) -> list[str]:
+    """The audiences whose batches are meant for the member, unless something bars them."""
+    if member.role == Role.EXPERT:
+        return [Audience.EXPERTS]
+    if member.role == Role.ANNOTATOR:
+        return [Audience.CHANNEL, Audience.CROWD] if member.in_channel else [Audience.CROWD]
+    return []
+
+
 def audiences_of(member: Member) -> list[str]:
     """The audiences whose batches the member may take now."""
     if member.is_suspended or member.is_paused or not member.is_active:
         return []
-    audiences: list[str] = []
-    if member.role == Role.EXPERT:
-        audiences = [Audience.EXPERTS]
-    elif member.role == Role.ANNOTATOR:
-        audiences = [Audience.CHANNEL, Audience.CROWD] if member.in_channel else [Audience.CROWD]
+    audiences = audiences_by_role(member)
     return [name for name in audiences if name not in member.set_aside or name in member.probation]
 
 

@@ -9,7 +9,7 @@ from annotation import log, world
 from annotation.db.transactions import locked
 from annotation.errors import ConflictError, InputError
 from annotation.log import Actor
-from annotation.models import Announcement, Assignment, Feedback, Member, Project, Role
+from annotation.models import Announcement, Assignment, Feedback, Member, Project
 from annotation.serving import leasing
 
 MAX_CHARACTERS = 5000
@@ -43,15 +43,15 @@ def comment(*, member: Member, text: str, assignment: Assignment | None = None) 
 
 
 def may_appeal(member: Member) -> bool:
-    """Only those who are already told that the work is closed, so that asking reveals nothing."""
-    annotates = member.role in (Role.ANNOTATOR, Role.EXPERT)
-    return annotates and leasing.look_for_work(member).state == leasing.WorkState.CLOSED
+    """Only those who are already told that they are shut out, so that asking reveals nothing."""
+    reason = leasing.look_for_work(member).reason
+    return reason is not None and reason.shuts_out
 
 
 def appeal(*, member: Member, text: str) -> Feedback:
     text = typed_text(text, if_empty="Tell the admins why they should look again.")
     if not may_appeal(member):
-        raise ConflictError("Your access is not closed, so there is nothing to appeal.")
+        raise ConflictError("You are not shut out of the work, so there is nothing to appeal.")
     with transaction.atomic():
         waiting = _unanswered_of(member).filter(kind=Feedback.Kind.APPEAL).first()
         if waiting and waiting.text != text:

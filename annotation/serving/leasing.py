@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from enum import StrEnum
 from typing import Any, NamedTuple
 
 from django.db import transaction
@@ -13,8 +12,9 @@ from annotation.db.prepared import Update, prepared, prepared_update
 from annotation.db.transactions import locked
 from annotation.models import Assignment, Batch, Member, Project, Question, Unit
 from annotation.people.households import household_of, housemates, join_household
-from annotation.serving import pace, slots, unproven
+from annotation.serving import no_work, pace, slots
 from annotation.serving.eligibility import audiences_of, audiences_open_to, lock_standing
+from annotation.serving.reasons import Reason, WorkState
 from annotation.serving.work_queue import Queue
 
 MAX_LOST_RACES = 100
@@ -22,36 +22,26 @@ MAX_LOST_RACES = 100
 LEAST_GAIN = 0.01
 
 
-class WorkState(StrEnum):
-    WORK = "work"
-    WAIT = "wait"
-    DONE = "done"
-    CLOSED = "closed"
-    CONSENT = "consent"
+class Prospect(NamedTuple):
+    """The unit that they hold, or the one that they would get, or why there is none."""
 
-
-class Hold(StrEnum):
-    """Why someone is told `CLOSED` or `WAIT`, where the state alone would mislead them."""
-
-    PAUSED = "paused"
-    BEING_CHECKED = "being_checked"
+    held: Assignment | None = None
+    unit_id: int | None = None
+    reason: Reason | None = None
 
     @property
-    def message(self) -> str:
-        return pace.MESSAGE if self == Hold.PAUSED else unproven.MESSAGE
-
-
-class Prospect(NamedTuple):
-    state: WorkState
-    unit_id: int | None = None
-    hold: Hold | None = None
+    def state(self) -> WorkState:
+        return self.reason.state if self.reason else WorkState.WORK
 
 
 @dataclass(frozen=True)
 class Offer:
-    state: WorkState
     assignment: Assignment | None = None
-    hold: Hold | None = None
+    reason: Reason | None = None
+
+    @property
+    def state(self) -> WorkState:
+        return self.reason.state if self.reason else WorkState.WORK
 
 
 def next_unit(*, member: Member, address: str | None = None) -> Offer:
@@ -63,37 +53,38 @@ def next_unit(*, member: Member, address: str | None = None) -> Offer:
             join_household(member=member, digest=household)
             continue
         if queue.may_hold_a_unit and (held := _renew_held(member)):
-            return Offer(WorkState.WORK, held)
-        state, unit_id, hold = look_for_work(member, queue)
-        if unit_id is None:
+            return Offer(held)
+        prospect = _look_in(queue, member)
+        if prospect.unit_id is None:
             # The sweep does this too, but work must not wait for it.
-            if state == WorkState.WAIT and expire_leases(project=member.project):
+            if prospect.state == WorkState.WAIT and expire_leases(project=member.project):
                 continue
-            return Offer(state, hold=hold)
-        if assignment := lease(member=member, unit_id=unit_id):
-            return Offer(WorkState.WORK, assignment)
+            return Offer(reason=prospect.reason)
+        if assignment := lease(member=member, unit_id=prospect.unit_id):
+            return Offer(assignment)
         # Another request won the race; whatever it changed is visible on the next pass.
-    return Offer(WorkState.WAIT)
+    return Offer(reason=Reason.BUSY)
 
 
-def look_for_work(member: Member, queue: Queue | None = None) -> Prospect:
-    """What a member who holds nothing would be told, and the unit they would get."""
-    if member.has_used_up_units:
-        return Prospect(WorkState.DONE)
-    if member.is_paused:
-        return Prospect(WorkState.CLOSED, hold=Hold.PAUSED)
-    queue = queue or Queue(member)
+def look_for_work(member: Member) -> Prospect:
+    """What `next_unit` would tell the member, without taking a unit or extending a lease."""
+    if _may_keep_a_lease(member) and (held := _held_by(member)):
+        return Prospect(held=held)
+    return _look_in(Queue(member), member)
+
+
+def _look_in(queue: Queue, member: Member) -> Prospect:
+    if reason := no_work.why_stopped(member):
+        return Prospect(reason=reason)
     audiences = audiences_open_to(member, queue.batches)
     batches = [batch for batch in queue.batches if batch.audience in audiences]
     if not audiences or (queue.batches and not batches):
-        return Prospect(WorkState.CLOSED)
+        return Prospect(reason=no_work.why_no_access(member, queue, audiences))
     if member.owes_consent:
-        return Prospect(WorkState.CONSENT)
+        return Prospect(reason=Reason.CONSENT)
     if unit_id := queue.choose_unit(batches):
-        return Prospect(WorkState.WORK, unit_id)
-    if queue.awaits_checks:
-        return Prospect(WorkState.WAIT, hold=Hold.BEING_CHECKED)
-    return Prospect(WorkState.WAIT if queue.work_may_return(batches) else WorkState.DONE)
+        return Prospect(unit_id=unit_id)
+    return Prospect(reason=no_work.why_no_unit(member, queue, batches))
 
 
 @transaction.atomic
@@ -114,6 +105,7 @@ def _assign(member: Member, unit_id: int) -> Assignment | None:
     batch = unit.batch
     if (
         unit.member_holds_one
+        or unit.is_archived
         or member.has_used_up_units
         or batch.state != Batch.State.OPEN
         or batch.audience not in audiences_of(member)
@@ -159,6 +151,7 @@ def _fund_at_best_price(assignment: Assignment, batch: Batch) -> bool:
 def _unit_on_offer(*, unit: int, member: int) -> QuerySet[Any]:
     given = Assignment.objects.filter(unit=unit)
     held = Assignment.objects.filter(member=member, state=Assignment.State.HELD)
+    archived = Project.objects.filter(pk=OuterRef("batch__project"), archived_at__isnull=False)
     questions = Question.objects.filter(unit=unit).values("unit")
     # By way of the speech's units, since the member may have very many.
     shown = Assignment.objects.filter(unit=OuterRef("pk"), member=member).values("first_shown_at")
@@ -168,6 +161,7 @@ def _unit_on_offer(*, unit: int, member: int) -> QuerySet[Any]:
         .select_related("batch", "speech__audio")
         .annotate(
             member_holds_one=Exists(held),
+            is_archived=Exists(archived),
             went_to_member=Exists(given.filter(member=member)),
             went_to_housemate=Exists(given.filter(member__in=housemates(member))),
             size=Subquery(questions.annotate(count=Count("pk")).values("count")),
@@ -219,14 +213,23 @@ def _take_back(lease: QuerySet[Assignment], unit_id: int) -> None:
         slots.recount([unit])
 
 
+def _held_by(member: Member) -> Assignment | None:
+    return member.assignments.filter(state=Assignment.State.HELD).first()
+
+
+def _may_keep_a_lease(member: Member) -> bool:
+    return member.is_active and not member.is_suspended and not member.project.archived_at
+
+
 def _renew_held(member: Member) -> Assignment | None:
-    held = member.assignments.filter(state=Assignment.State.HELD).first()
+    held = _held_by(member)
     return held if held and _renew(held) else None
 
 
 def _renew(assignment: Assignment) -> bool:
-    expires_at = _lease_end(assignment.member.project)
-    if assignment.member.is_suspended or not _push_back(assignment=assignment.pk, to=expires_at):
+    member = assignment.member
+    expires_at = _lease_end(member.project)
+    if not _may_keep_a_lease(member) or not _push_back(assignment=assignment.pk, to=expires_at):
         return False
     assignment.expires_at = expires_at
     return True

@@ -23,12 +23,6 @@ RUSHED_TO_PAUSE, UNITS_WATCHED = 3, 20
 # Rushed units lower a level too, and it takes about so many slower ones to raise it again.
 PROBATION_UNITS = 10
 
-MESSAGE = (
-    f"{RUSHED_TO_PAUSE} of your recent units were submitted in less time than it takes to read or "
-    "hear them, so your work is paused until an admin lets you go on. The admins have been told. "
-    "Pausing takes nothing from what you have earned."
-)
-
 
 def least_seconds(
     project: Project, unit: Unit, *, questions: int, speech_first_shown: datetime | None

@@ -14,6 +14,11 @@ from annotation.serving.marking import IS_MARKED, passes
 from annotation.serving.served_unit import served_unit_of
 from annotation.serving.skips import IS_CHARGED
 
+SKIP_WARNING = (
+    "If you skip this unit, you cannot pass the quiz: it has too few others to give you. The work "
+    "will then be closed to you, unless an admin lets you in."
+)
+
 
 @dataclass
 class QuizRecord:
@@ -72,17 +77,49 @@ def record_of(member: Member, forgiven: Collection[int] = ()) -> QuizRecord:
 def is_shut_out(member: Member, batches: Sequence[Batch], forgiven: Collection[int] = ()) -> bool:
     """Whether test questions keep the member from the crowd's work, ahead of the next refresh."""
     with_quiz = [batch for batch in batches if batch.quiz_units]
-    if not with_quiz or Audience.CROWD in (*member.vouched_for, *member.probation):
+    if not with_quiz or _is_exempt(member):
         return False
     record, least = record_of(member, forgiven), member.project.min_test_accuracy
     unseen = (_unseen(member, batch, forgiven).exists() for batch in with_quiz)
     if record.has_finished_quiz or any(unseen):
         return record.fails(least)
-    # No test question is left for them, and skipping half or more must not be a way in.
-    skipped = member.assignments.filter(
-        IS_CHARGED, unit__kind=Unit.Kind.TEST, unit__is_withdrawn=False
-    )
-    return record.is_under(least) or skipped.count() >= max(record.units, 1)
+    # No test question is left for them.
+    return record.is_under(least) or _are_too_many(_skips_of(member), answered=record.units)
+
+
+def skip_warning(assignment: Assignment) -> str:
+    """Empty unless this skip would shut them out, however well they did on the rest of the quiz."""
+    member, unit = assignment.member, assignment.unit
+    if unit.kind != Unit.Kind.TEST or assignment.is_finished or _is_exempt(member):
+        return ""
+    record = record_of(member)
+    if record.has_finished_quiz or assignment.recalled_at:
+        return ""
+    speeches_left = {
+        speech
+        for batch in member.project.batches.filter(state__in=Batch.LIVE, quiz_units__gt=0)
+        for speech in _unseen(member, batch).values_list("speech", flat=True)
+    } - {unit.speech_id}
+    answered = record.units + len(speeches_left)
+    if speeches_left and answered >= unit.batch.quiz_units:
+        return ""
+    has_failed = not speeches_left and record.is_under(member.project.min_test_accuracy)
+    skips = _skips_of(member) + (0 if assignment.skips_free else 1)
+    return SKIP_WARNING if has_failed or _are_too_many(skips, answered=answered) else ""
+
+
+def _is_exempt(member: Member) -> bool:
+    return Audience.CROWD in (*member.vouched_for, *member.probation)
+
+
+def _skips_of(member: Member) -> int:
+    of_tests = member.assignments.filter(unit__kind=Unit.Kind.TEST, unit__is_withdrawn=False)
+    return of_tests.filter(IS_CHARGED).count()
+
+
+def _are_too_many(skips: int, *, answered: int) -> bool:
+    """Skipping half of the quiz or more must not be a way in."""
+    return skips >= max(answered, 1)
 
 
 def test_unit_due(member: Member, batch: Batch) -> int | None:

@@ -39,11 +39,6 @@ PATIENCE = timedelta(minutes=10)
 # How far past the queue's head a unit with tests is looked for.
 UNITS_SEARCHED = 50
 
-MESSAGE = (
-    "While you are new, your work has to be checked before you are given more. This usually takes "
-    "a few minutes, and says nothing against your work."
-)
-
 
 def with_checks(
     batches: QuerySet[Any], *, member: int, queue: QuerySet[Unit], active_until: datetime

@@ -83,36 +83,26 @@ class Queue:
             return unit_id
         return quiz.test_unit_due(self._member, batch) or unit_id
 
-    def work_may_return(self, batches: list[Batch]) -> bool:
-        """Whether a lapsed lease, a resumed batch or another round could still give them a unit."""
-        leases = Assignment.objects.filter(state=Assignment.State.HELD)
-        may_return = Q(counted__lt=F("quota")) | Q(awaits_review=True) | self._awaits_them()
-        incomplete = self._open_to_member().filter(may_return)
-        for batch in batches:
-            may_pay = batch.can_afford(batch.price) or leases.filter(unit__batch=batch).exists()
-            if may_pay and incomplete.filter(batch=batch).exists():
-                return True
-        return False
-
-    def _awaits_them(self) -> Q:
-        """A speech that ran out of annotators gets its next round once a refresh sees a new one."""
+    def may_get_a_round(self) -> Q:
+        """The units that another round could follow, which the member could then take."""
         if not self._adaptive:
-            return Q()
+            return Q(awaits_review=True)
+        # A speech that ran out of annotators gets its next round once a refresh sees a new one.
         member = self._member
         met = Assignment.objects.filter(member__in=[member.pk, *housemates(member.pk)])
-        return (
+        return Q(awaits_review=True) | (
             Q(lacks_annotators=True)
             & ~Q(speech__in=met.values("unit__speech"))
             & ~Q(batch__audience__in=list(member.set_aside))
         )
 
-    def _open_to_member(self) -> QuerySet[Unit]:
+    def open_to_member(self) -> QuerySet[Unit]:
         return units_open_to(self._member.pk, apart=self._apart, adaptive=self._adaptive)
 
     def _unfinished_unit(self, serving: list[Any]) -> int | None:
         if not any(batch.has_unfinished for batch in serving):
             return None
-        units = self._open_to_member().filter(pk__in=_unfinished(self._member.pk).values("unit"))
+        units = self.open_to_member().filter(pk__in=_unfinished(self._member.pk).values("unit"))
         # Narrowed to the batches here: in SQL, that tempts the planner to walk a whole queue.
         rank = {batch.pk: place for place, batch in enumerate(serving)}
         found = [

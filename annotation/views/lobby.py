@@ -12,6 +12,7 @@ from annotation.serving import leasing, quiz
 from annotation.serving.amending import amendable_assignment
 from annotation.serving.feedback import announcements_for
 from annotation.serving.notices import notice_of_recall
+from annotation.serving.reasons import Reason
 from annotation.texts import guidelines_of, render_markdown, with_pace_rules
 from annotation.views.base import WITH_FORM, button, cleaned, page, show
 from annotation.views.repeats import idempotent
@@ -33,24 +34,22 @@ def work(request: HttpRequest, access: Access) -> HttpResponse:
     session = settle(member=member)
     if session and session.outcome:
         return redirect("study-end", access.project.slug)
-    held = member.assignments.filter(state=Assignment.State.HELD).first()
-    prospect = leasing.Prospect(leasing.WorkState.WORK) if held else leasing.look_for_work(member)
-    record = quiz.record_of(member)
+    prospect = leasing.look_for_work(member)
     return show(
         request,
         access,
         "annotation/work.html",
-        held=held,
+        held=prospect.held,
         session=session,
         amendable=amendable_assignment(member),
         recall=notice_of_recall(member),
         announcements=announcements_for(member)[:ANNOUNCEMENTS_SHOWN],
         unread=member.feedback.filter(is_unread=True).count(),
         state=prospect.state,
-        hold=prospect.hold,
+        reason=prospect.reason,
         submitted=member.assignments.filter(state=Assignment.State.SUBMITTED).count(),
-        failed_quiz=record if record.is_under(access.project.min_test_accuracy) else None,
-        **texts_for(member, asks_consent=prospect.state == leasing.WorkState.CONSENT),
+        quiz_record=quiz.record_of(member) if prospect.reason == Reason.FAILED_QUIZ else None,
+        **texts_for(member, asks_consent=prospect.reason == Reason.CONSENT),
     )
 
 

@@ -25,7 +25,7 @@ from annotation.people.members import (
     runs_project,
 )
 from annotation.people.public_links import link_to
-from annotation.serving import pace, skips
+from annotation.serving import leasing, pace, skips
 from annotation.serving.eligibility import audiences_of
 from annotation.views.base import (
     WITH_FORM,
@@ -195,6 +195,7 @@ def member(request: HttpRequest, access: Access, pseudonym: str) -> HttpResponse
         link_days=LINK_LIFETIME.days,
         acceptances=member.acceptances.select_related("consent").order_by("-pk"),
         allowance=skips.allowance_of(member),
+        prospect=leasing.look_for_work(member),
     )
 
 

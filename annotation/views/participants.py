@@ -15,6 +15,7 @@ from annotation.people.access import Access, Right
 from annotation.people.consent import render_version
 from annotation.prolific import endings, sessions
 from annotation.serving.amending import amendable_assignment
+from annotation.serving.reasons import end_of_study
 from annotation.views.base import WITH_FORM, cleaned, page, show
 from annotation.views.signing_in import throttled_link
 
@@ -70,9 +71,15 @@ def study_end(request: HttpRequest, access: Access) -> HttpResponse:
     session = endings.settle(member=access.member, stop_waiting=request.method == "POST")
     if session is None or not session.outcome:
         return redirect("work", access.project.slug)
-    code = endings.code_of(session)
-    context = {"session": session, "code": code, "amendable": amendable_assignment(access.member)}
-    return show(request, access, "prolific/study_end.html", **context)
+    return show(
+        request,
+        access,
+        "prolific/study_end.html",
+        session=session,
+        code=endings.code_of(session),
+        reason=end_of_study(session.outcome),
+        amendable=amendable_assignment(access.member),
+    )
 
 
 @page(Right.BELONG)

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from annotation.models import Member, Study
 from annotation.people.access import Access, Right
 from annotation.prolific import endings, walk_through
-from annotation.serving.leasing import WorkState
+from annotation.serving.reasons import WorkState, end_of_study
 from annotation.serving.served_unit import sample_unit
 from annotation.views.base import WITH_FORM, page
 from annotation.views.desk import desk_context
@@ -65,4 +65,5 @@ def _page_of(study: Study, step: str) -> tuple[str, dict[str, Any]]:
     if step == DECLINED:
         return "declined", {}
     session = walk_through.sample_session(study, step)
-    return "ending", {"session": session, "code": endings.code_of(session)}
+    code, reason = endings.code_of(session), end_of_study(session.outcome)
+    return "ending", {"session": session, "code": code, "reason": reason}

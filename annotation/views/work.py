@@ -138,6 +138,7 @@ def _page(
         "amendable": amending.may_amend(member, latest),
         "quiz_step": quiz.entry_quiz_step(assignment),
         "skips_left": skips.skips_left(assignment),
+        "skip_warning": quiz.skip_warning(assignment),
         "units_for_a_skip": skips.UNITS_FOR_A_SKIP,
         "unanswered": unanswered or [],
         "max_report": feedback.MAX_CHARACTERS,

@@ -11,7 +11,8 @@ from django.urls import reverse
 from annotation import world
 from annotation.models import Batch, Member
 from annotation.serving.eligibility import audiences_open_to
-from annotation.serving.leasing import WorkState, look_for_work
+from annotation.serving.leasing import look_for_work
+from annotation.serving.reasons import WorkState
 from annotation.serving.takers import has_unit_for
 from annotation.wording import plural
 from labeljury.console.needs.need import Need, mark

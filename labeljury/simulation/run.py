@@ -12,7 +12,7 @@ from django.utils import timezone
 from annotation import world
 from annotation.models import Batch, Project, Unit
 from annotation.serving import unproven
-from annotation.serving.leasing import Hold
+from annotation.serving.reasons import Reason
 from labeljury.simulation.annotator import Annotator, Kind
 from labeljury.simulation.enlisting import enlist
 from labeljury.simulation.truth import Truth
@@ -128,7 +128,7 @@ class Simulation:
                 if worker.submitted > submitted:
                     self.judgments += 1
                     on_judgment()
-            elif offer.hold == Hold.BEING_CHECKED and self._may_go_on():
+            elif offer.reason == Reason.BEING_CHECKED and self._may_go_on():
                 delay = ASK_AGAIN_AFTER
                 if worker.annotator.kind == Kind.HONEST:
                     # They look less often as the wait drags on. Cheats keep asking.

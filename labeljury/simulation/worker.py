@@ -12,7 +12,8 @@ from annotation.db.transactions import changing
 from annotation.labels import MENTIONED, NO_MENTION
 from annotation.models import Assignment, Member, Project
 from annotation.serving import judging, leasing, quiz
-from annotation.serving.leasing import Offer, WorkState
+from annotation.serving.leasing import Offer
+from annotation.serving.reasons import WorkState
 from annotation.serving.skips import NoSkipsLeftError
 from labeljury.simulation.annotator import RETAKERS, Annotator, Kind
 from labeljury.simulation.enlisting import enlist

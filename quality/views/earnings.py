@@ -9,6 +9,7 @@ from django.shortcuts import redirect
 
 from annotation.models import Member
 from annotation.people.access import Access, Right
+from annotation.prolific.endings import current_session
 from annotation.views.base import WITH_FORM, page, paged, posted, refusals_on, show
 from annotation.views.stale import EditForm
 from quality.pay import ledger, payees, payouts, unit_pay
@@ -28,6 +29,7 @@ def statement(request: HttpRequest, member: Member) -> dict[str, Any]:
     rows = paged(request, unit_pay.units_of(member))
     return {
         "member": member,
+        "session": current_session(member),
         "balance": ledger.balance_of(entries),
         "extras": entries.filter(assignment=None).order_by("-pk"),
         "payouts": payouts.received_by(member),

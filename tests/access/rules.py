@@ -50,7 +50,7 @@ TABLE = [
     (ADMINS, ADMINS, "api-tests-list api-tests-detail api-tests-correct api-tests-retire"),
     (ADMINS, ADMINS, "members member invitations revoke-invitation"),
     (ADMINS, ADMINS, "api-members-list api-members-detail erase-member api-members-erase"),
-    (ADMINS, ADMINS, "api-members-password-link api-members-token"),
+    (ADMINS, ADMINS, "api-members-password-link api-members-token api-members-work"),
     (ADMINS, ADMINS, "api-invitations-list api-invitations-detail api-invitations-revoke"),
     (ADMINS, ADMINS, "set-level set-probation api-annotator-level api-annotator-probation"),
     (ADMINS, ADMINS, "resume-member return-skips api-members-resume api-members-return-skips"),

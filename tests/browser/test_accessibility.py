@@ -66,8 +66,8 @@ def test_work_page_is_accessible_in_every_state(sit_down, visit, backstage):
     check(page, "Please wait")
     check(visit(work, desk.name), "You have a unit in progress")
     desk.press(["1", "Enter"])
-    check(desk.page, "Nothing is left for you")
-    check(visit("/", backstage.member(slug, role="expert")), "This work is closed to you")
+    check(desk.page, "The batch is finished")
+    check(visit("/", backstage.member(slug, role="expert")), "No batch is open for experts now")
 
 
 @pytest.mark.parametrize("device", [DESKTOP, phone()], ids=["desktop", "phone"])

@@ -136,7 +136,7 @@ def test_admin_runs_the_papers_campaign(visit, backstage):
     click(admin, "Confirm")
     expect(admin.get_by_text("story-ben stays suspended")).to_be_visible()
     ben.reload()
-    expect(heading(ben)).to_have_text("This work is closed to you")
+    expect(heading(ben)).to_have_text("You are suspended")
 
     go(admin, "Releases")
     fill(admin, {"Name": "v1", "Creators": "Ada Okafor", "Licence": "cc-by-4.0"})

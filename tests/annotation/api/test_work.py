@@ -48,7 +48,7 @@ def test_submit_answers_200_also_when_repeated(zoo):
     url, answers = take(client)
     replies = [client.post(f"{url}/submit/", {"answers": answers}) for _ in range(2)]
     assert [(r.status_code, r.json()) for r in replies] == [(200, {"state": "submitted"})] * 2
-    assert client.post(NEXT).json() == {"state": "done"}
+    assert client.post(NEXT).json()["state"] == "done"
 
 
 def test_400_names_what_is_missing_or_unknown(zoo):

@@ -83,6 +83,9 @@ def test_each_state_reaches_the_page_and_the_wage_figures(zoo, prolific, ana, cl
     assert sessions(zoo)[0]["status"] == words.replace(" ", "_")
     assert f"1 {words}<" in admins_page(zoo)
     assert (leasing.next_unit(member=ana.member).state == "done") == (status in STOPPING)
+    earnings = ana.reads("earnings")
+    assert ("Prolific pays your reward" in earnings) == (status not in STOPPING)
+    assert STOPPING.get(status, "It uses up one of your skips") in earnings
 
 
 def test_timed_out_submission_that_is_approved_later_is_paid_but_stays_over(

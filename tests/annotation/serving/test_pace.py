@@ -5,6 +5,7 @@ import pytest
 from annotation.errors import ConflictError
 from annotation.log import COMMAND_LINE
 from annotation.serving import feedback, pace, skips
+from annotation.serving.reasons import Reason
 from annotation.texts import GUIDELINES
 from labeljury.projects.lifecycle import change_settings
 from labeljury.refresh.running import refresh
@@ -56,7 +57,7 @@ def test_script_is_paused_after_three_units_with_no_refresh(project_of, work, po
     assert Api.of(zoo.member("ana")).post("next/") == {
         "state": "closed",
         "reason": "paused",
-        "message": pace.MESSAGE,
+        "message": Reason.PAUSED.message,
     }
     entry = zoo.project.log.get(action="Paused for their pace")
     assert entry.detail.endswith("The latest took 0.0 s, and needs at least 35.0 s.")
@@ -142,7 +143,7 @@ def test_annotator_is_told_why_and_the_admin_sees_it_and_ends_it(paused, client,
     client.force_login(paused.member("ana").account)
     page = client.get("/projects/zoo/work/")
     assert heading(page) == "Your work is paused"
-    assert pace.MESSAGE in words(page)
+    assert Reason.PAUSED.message in words(page)
 
     client.force_login(paused.member("admin", "admin").account)
     assert "1 annotator is paused" in words(client.get("/projects/zoo/"))

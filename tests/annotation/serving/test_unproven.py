@@ -156,7 +156,7 @@ def test_limit_holds_while_the_workers_are_down(campaign, work):
     zoo.open()
     work(zoo, "ana", 14, scored=False)
     assert len(work(zoo, "ben", 99, scored=False)) == MAX_UNCHECKED
-    assert zoo.ask("ben").hold == "being_checked"
+    assert zoo.ask("ben").reason == "being_checked"
     refresh(zoo.project)
     assert zoo.ask("ben").state == "work"
 
@@ -171,7 +171,7 @@ def test_refresh_that_is_only_seconds_behind_holds_nobody_up(campaign, work):
 def test_second_batch_is_no_way_around_the_limit(ahead):
     ahead.load(speeches=[("new", TOPIC, "pro", "Text.")], claims=[("new", "c1", "Claim 1.")])
     ahead.open("second")
-    assert ahead.ask("ana").hold == "being_checked"
+    assert ahead.ask("ana").reason == "being_checked"
 
 
 def test_units_of_a_closed_batch_will_never_be_checked_and_hold_nobody_up(ahead):

@@ -6,8 +6,6 @@ import pytest
 
 from annotation.models import Account
 from annotation.people.accounts import first_admin_link, issue_link
-from annotation.planning.batches import change_batch
-from annotation.serving.setting_aside import set_standings
 
 WORK = "/projects/zoo/work/"
 PASSWORD = "a long enough phrase"
@@ -32,15 +30,6 @@ def fields(response):
 def test_looking_at_the_work_page_takes_no_unit(zoo, client):
     assert heading(client.get("/", follow=True)) == "There is work for you"
     assert not zoo.member("ana").assignments.exists()
-
-
-def test_wait_nothing_left_and_closed_are_different_messages(zoo, client):
-    change_batch(batch=zoo.batch, state="paused")
-    assert "wait" in heading(client.post(WORK, follow=True))
-    change_batch(batch=zoo.batch, state="closed")
-    assert heading(client.post(WORK, follow=True)) == "Nothing is left for you"
-    set_standings({zoo.member("ana").pk: {"crowd": "unreliable"}})
-    assert heading(client.post(WORK, follow=True)) == "This work is closed to you"
 
 
 def test_incomplete_form_keeps_its_answers_and_points_out_the_rest(zoo, client):

@@ -95,7 +95,7 @@ def test_the_papers_story(admin, background):
     [slipped] = admin.rows("channel/", kind="suspended")
     assert slipped["annotator"] == "ben"
     assert slipped["reason"] == "Failed 4 of their last 4 hidden tests."
-    assert crowd["ben"].post("next/") == {"state": "closed"}
+    assert crowd["ben"].post("next/")["state"] == "closed"
     admin.post("channel/", pseudonym=slipped["pseudonym"], step="confirm")
 
     release = admin.post("releases/", name="v1")
