@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.db.models import Q
+
 from annotation.models import Assignment, Member
 from annotation.serving.served_unit import blank_unit_of
 
@@ -30,5 +32,10 @@ def notice_of_recall(member: Member) -> str:
     recalled = lapsed.exclude(recalled_at=None).order_by("recalled_at").last()
     if recalled is None:
         return ""
-    has_gone_on = member.assignments.filter(first_shown_at__gt=recalled.recalled_at).exists()
+    # They may also have gone back to a unit that they had begun before.
+    has_gone_on = member.assignments.filter(
+        Q(first_shown_at__gt=recalled.recalled_at)
+        | Q(state=Assignment.State.HELD)
+        | Q(judgment__submitted_at__gt=recalled.recalled_at)
+    ).exists()
     return "" if has_gone_on else notice_of(recalled)

@@ -296,8 +296,9 @@ def browser_of(member):
 def test_each_cause_has_its_own_true_message(campaign, clock, monkeypatch, cause):
     zoo = campaign(**cause.project)
     zoo.monkeypatch = monkeypatch
-    member = cause.arrange(zoo) or zoo.member("ana")
-    reason, browser, boss = Reason(cause.reason), browser_of(member), zoo.member("boss", "admin")
+    ana, boss = zoo.member("ana"), zoo.member("boss", "admin")
+    member = cause.arrange(zoo) or ana
+    reason, browser = Reason(cause.reason), browser_of(member)
     told = {"state": cause.state, "reason": cause.reason, "message": reason.message}
     assert cause.says in reason.message
 
@@ -375,10 +376,14 @@ def test_page_and_api_warn_before_such_a_skip(campaign):
     assert heading(after) == "You skipped too much of the quiz"
 
 
-def test_lobby_tells_of_a_recalled_unit_until_they_take_another(campaign, clock):
-    zoo = campaign(speeches=3)
-    zoo.open()
-    zoo.judge("ana")
+@pytest.mark.parametrize("began_it_earlier", [False, True])
+def test_lobby_tells_of_a_recalled_unit_until_they_take_another(campaign, clock, began_it_earlier):
+    zoo = campaign(speeches=2)
+    batch = zoo.open()
+    if began_it_earlier:
+        zoo.take("ana")
+        leasing.free_held_unit(zoo.member("ana"))
+        leasing.lease(member=zoo.member("ana"), unit_id=batch.units.latest("pk").pk)
     held, ana = zoo.take("ana"), browser_of(zoo.member("ana"))
     Assignment.objects.filter(pk=held.pk).update(
         state="expired", recalled_at=world.now(), notice="An admin has withdrawn it."
@@ -387,6 +392,7 @@ def test_lobby_tells_of_a_recalled_unit_until_they_take_another(campaign, clock)
     notice = Assignment.objects.get(pk=held.pk).notice
     assert notice
     assert notice in words(ana.get(LOBBY))
+    clock(minutes=1)
     another = zoo.take("ana")
     assert notice not in words(ana.get(LOBBY))
     zoo.submit(another)
