@@ -39,5 +39,5 @@ def mailbox(request: Request) -> Response:
         raise InputError("A token that an admin made for you cannot reach your mail. Sign in.")
     if request.method == "PATCH":
         changes = parse(request, MailboxSerializer, partial=True)
-        mailboxes.save_mailbox(account=account, site=link_to(request, ""), **changes)
+        mailboxes.save_mailbox(account=account, site=link_to(request, "/"), **changes)
     return Response(MailboxSerializer(mailboxes.mailbox_of(account)).data)

@@ -64,7 +64,7 @@ def save_mailbox(
     if address == mailbox.address:
         mailbox.save(update_fields=list(choices))
         return
-    mailbox.address, mailbox.site = address, site
+    mailbox.address, mailbox.site = address, site.removesuffix("/")
     mailbox.key, mailbox.confirmed_at = uuid.uuid4(), None
     _check_address(mailbox)
     _ask_to_confirm(mailbox)

@@ -9,7 +9,7 @@ from annotation.db.outages import outage_behind
 HIDDEN = "[hidden]"
 SECRETS = re.compile(
     r"""(/(?:enter|join)/)[\w-]+     # A sign-in or invitation link.
-      | (/mail/\w+/)\w+\.[\w-]+      # A link in a mail.
+      | (/mail/(?:confirm|stop)/)[\w.-]+
       | (://[^\s/:@]*:)[^\s/]+(?=@)  # The password in a URL.
       | (Bearer\ )\S+""",
     re.VERBOSE,

@@ -59,7 +59,9 @@ def mail(request: HttpRequest) -> HttpResponse:
         form = MailForm(request, mailboxes.mailbox_of(account))
         if form.is_valid():
             with refusals_on(form):
-                mailboxes.save_mailbox(account=account, site=link_to(request, ""), **form.changes())
+                mailboxes.save_mailbox(
+                    account=account, site=link_to(request, "/"), **form.changes()
+                )
                 messages.success(request, "Saved.")
                 return redirect("mail")
     return _show(request, form)

@@ -4,6 +4,7 @@ For a real `serve` or worker: `with mail_server() as post: Site(folder, EMAIL_UR
 then `post.wait_for("ana@example.org", "Confirm")`. Within a test's process, use `use_mail_server`.
 """
 
+import asyncio
 import re
 from contextlib import contextmanager
 from email import message_from_bytes, policy
@@ -20,6 +21,7 @@ class Post:
         self.url = f"smtp://127.0.0.1:{self.port}"
         self.received = []  # Each message, with the envelope's addresses as `recipients`.
         self.refused = set()  # Addresses that it knows nothing of.
+        self.stalls = self.has_stalled = False
 
     def start(self):
         self._controller = Controller(
@@ -39,6 +41,11 @@ class Post:
         return "250 OK"
 
     async def handle_DATA(self, server, session, envelope):  # noqa: N802
+        while self.stalls:
+            # A line now and then keeps the client from timing out.
+            self.has_stalled = True
+            await server.push("250-One moment")
+            await asyncio.sleep(0.2)
         message = message_from_bytes(envelope.content, policy=policy.default)
         message.recipients = envelope.rcpt_tos
         self.received.append(message)

@@ -92,7 +92,9 @@ def test_withholding_all_takes_no_unit_that_came_after_the_page(zoo, client):
     zoo.judge("ben", careful)
     page = press(client, page, button, reason="Blank.")
     assert balance(zoo, "ben").withheld == 0
-    assert re.search("Unpaid work: the page showed .* for 2 units.* now .* for 3 units", words(page))
+    assert re.search(
+        "Unpaid work: the page showed .* for 2 units.* now .* for 3 units", words(page)
+    )
     press(client, page, "Send it again")
     assert balance(zoo, "ben").owed == 0
 
