@@ -35,6 +35,7 @@ of_project = [
     path("batches/", batches.batch_list, name="batches"),
     path("batches/<int:batch_id>/", batches.batch, name="batch"),
     path("batches/<int:batch_id>/state/", batches.set_state, name="batch-state"),
+    path("batches/<int:batch_id>/state/review/", batches.review_state, name="review-state"),
     path("batches/<int:batch_id>/make-tests/", batches.make_tests, name="make-tests"),
     path("batches/<int:batch_id>/units/<int:unit_id>/", batches.preview_unit, name="unit"),
     path("tests/", known_answers.listing, name="tests"),

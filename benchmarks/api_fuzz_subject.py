@@ -47,6 +47,7 @@ class Subject:
             "studies": project.studies.get().pk,
             "tests": KnownAnswer.objects.earliest("pk").pk,
             "tokens": admin.tokens.earliest("pk").pk,
+            "corrections": project.text_corrections.earliest("pk").pk,
             "uploads": project.uploads.get().pk,
         }
         self._enrol()

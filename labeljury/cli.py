@@ -18,6 +18,7 @@ COMMANDS = {
     "member": "Add members, and give them sign-in links, tokens or channel access",
     "load": "Load speeches, claims, tests, audio and earlier votes",
     "batch": "Release pairs to annotators, or change a batch",
+    "withdraw": "Take a speech or a pair out of the work and the results, or put it back",
     "refresh": "Score annotators and aggregate labels now",
     "compare": "Compare speech-level and sentence-level labels",
     "export": "Write labels, answers, annotators and speeches to a folder",

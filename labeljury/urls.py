@@ -3,6 +3,7 @@ from drf_spectacular.views import SpectacularAPIView
 
 from labeljury.views import (
     api_docs,
+    corrections,
     erasure,
     errors,
     health,
@@ -28,6 +29,11 @@ of_project = [
     path("schemes/", schemes.schemes, name="schemes"),
     path("speeches/", speeches.speech_list, name="speeches"),
     path("speeches/<int:speech_id>/", speeches.speech, name="speech"),
+    path("speeches/<int:speech_id>/withdraw/", corrections.withdraw, name="withdraw-speech"),
+    path("speeches/<int:speech_id>/restore/", corrections.restore, name="restore-speech"),
+    path("speeches/<int:speech_id>/delete/", corrections.delete, name="delete-speech"),
+    path("speeches/<int:speech_id>/correct/", corrections.correct, name="correct-speech"),
+    path("speeches/corrections/<int:correction_id>/", corrections.reconsider, name="reconsider"),
     path("releases/", releases.release_list, name="releases"),
     path("releases/<int:release_id>/", releases.release, name="release"),
     path("releases/<int:release_id>/delete/", releases.delete, name="delete-release"),

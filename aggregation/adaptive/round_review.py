@@ -74,6 +74,7 @@ class _Reviewer:
     def _units(self) -> pd.DataFrame:
         units, judgments = self._snapshot.units, self._snapshot.judgments
         units = units[(units["batch"] == self._batch.pk) & (units["kind"] == Unit.Kind.WORK)]
+        units = units[~units["is_withdrawn"]]
         counted = judgments.loc[judgments["exclusion"] == "", "unit"].value_counts()
         units = units.assign(full=counted.reindex(units.index, fill_value=0) >= units["quota"])
         idle = units.loc[~units["full"] & ~units.index.isin(self._leased), "speech"]
@@ -86,7 +87,7 @@ class _Reviewer:
 
     def _asked(self, units: pd.DataFrame) -> pd.DataFrame:
         questions = self._snapshot.questions
-        asked = questions.loc[questions["is_claim"], ["unit", "pair"]]
+        asked = questions.loc[questions["is_claim"] & ~questions["is_omitted"], ["unit", "pair"]]
         return asked.join(units[["speech", "quota"]], on="unit", how="inner")
 
     def _pairs_of(self, units: pd.DataFrame) -> pd.DataFrame:

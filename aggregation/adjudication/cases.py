@@ -1,17 +1,17 @@
 """What an expert may see of the pairs that they rule on."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from django.db.models import Q, QuerySet
 
 from aggregation.adjudication.spot_checks import awaiting_spot_check
-from aggregation.labels.pair_votes import Vote, votes_on
+from aggregation.labels.pair_votes import Tally, Vote, tally_of, votes_on
+from aggregation.labels.standing_rulings import standing_rulings
 from aggregation.models import DoubtfulPair, Ruling
-from annotation.labels import LABELS
 from annotation.models import Exclusion, KnownAnswer, Pair
 from annotation.people.access import Access
+from annotation.serving.annulments import OUTDATED, VOID
 
 FROM_RULING = KnownAnswer.Origin.RULING
 
@@ -22,6 +22,7 @@ class Case:
     votes: list[Vote]
     ruler: str  # Who gave its ruling, as the reader may know them; empty if unknown.
     is_test: bool  # Whether its ruling serves as one.
+    has_outdated_ruling: bool  # It was given on a former text, and is no longer the label.
 
     @property
     def group(self) -> str:
@@ -30,9 +31,8 @@ class Case:
         return about if self.pair.label.complete else f"{about}, with votes still missing"
 
     @property
-    def tally(self) -> list[tuple[str, int]]:
-        counts = Counter(vote.label for vote in self.votes if not vote.reason)
-        return [(label, counts[label]) for label in LABELS if counts[label]]
+    def tally(self) -> Tally:
+        return tally_of(self.votes)
 
 
 def open_pairs(
@@ -50,14 +50,17 @@ def open_pairs(
     if not access.manages:
         turns = access.account.turns.values("pair")
         pairs = pairs.filter(Q(doubt__isnull=False) | Q(ruling__isnull=False) | Q(pk__in=turns))
-    open_pairs = pairs.exclude(pk__in=awaiting_spot_check(access.project).values("pair"))
+    open_pairs = pairs.in_use().exclude(pk__in=awaiting_spot_check(access.project).values("pair"))
     return open_pairs.select_related("speech", "label", "doubt", "ruling").defer("speech__text")
 
 
 def cases_of(pairs: Sequence[Pair], access: Access) -> list[Case]:
     ids = [pair.pk for pair in pairs]
-    votes = votes_on(ids, name_field=access.name_field)
+    votes = votes_on(access.project, pairs, name_field=access.name_field)
     rulings = Ruling.objects.filter(pair__in=ids)
+    outdated = set(
+        rulings.exclude(pk__in=standing_rulings(access.project)).values_list("pk", flat=True)
+    )
     if access.manages:
         rulers = dict(rulings.values_list("pair", "author__username"))
     else:
@@ -77,11 +80,12 @@ def cases_of(pairs: Sequence[Pair], access: Access) -> list[Case]:
             votes[pair.pk],
             rulers.get(pair.pk) or "",
             pair.pk in may_know_of_test and (pair.speech_id, pair.fingerprint) in tested,
+            pair.pk in outdated,
         )
         for pair in pairs
     ]
 
 
 def _without_level(vote: Vote) -> Vote:
-    is_set_aside = vote.reason not in ("", "superseded", Exclusion.SURPLUS)
+    is_set_aside = vote.reason not in ("", "superseded", Exclusion.SURPLUS, VOID, OUTDATED)
     return replace(vote, reason="set_aside") if is_set_aside else vote

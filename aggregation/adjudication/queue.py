@@ -9,6 +9,7 @@ from django.db.models import Count, Q, QuerySet
 
 from aggregation.adjudication.spot_checks import awaiting_spot_check
 from aggregation.adjudication.turns import skipped_by, take_turn
+from aggregation.labels.standing_rulings import standing_rulings
 from aggregation.models import DoubtfulPair, Label
 from annotation.db.staging import PendingRows
 from annotation.labels import NO_MENTION
@@ -17,7 +18,6 @@ from annotation.models import Account, Project
 LEAST_DOUBT = 0.1
 # Every ruling brings a refresh, which fills the queue up again.
 QUEUE_LENGTH = 1000
-IS_UNDECIDED = Q(pair__ruling=None)
 
 
 class Place(NamedTuple):
@@ -86,20 +86,30 @@ def replace_queue(*, project: Project, queue: Sequence[Place]) -> None:
 
 def queue_of(project: Project) -> QuerySet[DoubtfulPair]:
     """Without the pairs that wait for a spot check, whose votes must stay unseen."""
-    return project.doubtful_pairs.filter(IS_UNDECIDED).exclude(_is_held(project)).order_by("rank")
+    return (
+        project.doubtful_pairs.filter(_is_undecided(project))
+        .exclude(_is_held(project))
+        .order_by("rank")
+    )
 
 
 def backlog_of(project: Project) -> Backlog:
+    is_undecided = _is_undecided(project)
     counts = project.doubtful_pairs.aggregate(
         ranked=Count("pk"),
-        undecided=Count("pk", filter=IS_UNDECIDED),
-        held=Count("pk", filter=IS_UNDECIDED & _is_held(project)),
+        undecided=Count("pk", filter=is_undecided),
+        held=Count("pk", filter=is_undecided & _is_held(project)),
     )
     return Backlog(
         queued=counts["undecided"] - counts["held"],
         held_for_spot_check=counts["held"],
         has_more=counts["ranked"] >= QUEUE_LENGTH,
     )
+
+
+def _is_undecided(project: Project) -> Q:
+    is_in_use = Q(pair__withdrawn_at=None, pair__speech__withdrawn_at=None)
+    return is_in_use & ~Q(pair__in=standing_rulings(project).values("pair"))
 
 
 def _is_held(project: Project) -> Q:

@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from aggregation.labels.standing_rulings import standing_rulings
 from aggregation.models import Ruling
 from annotation import log, world
 from annotation.db.revisions import revise
@@ -32,7 +33,10 @@ def rule(
     """It is the label from the next refresh on. Changing someone else's takes `replace`."""
     project = locked(Project.objects.all()).get(pk=pair.speech.project_id)
     check_label(project, label)
-    earlier = Ruling.objects.filter(pair=pair).first()
+    version = Pair.objects.in_use().filter(pk=pair.pk).values_list("speech__version", flat=True)
+    if not version:
+        raise ConflictError("This pair has been withdrawn, so it needs no ruling.")
+    earlier = standing_rulings(project).filter(pair=pair).first()
     if earlier and earlier.author_id != author.pk and not replace:
         raise ConflictError(f"Another expert has ruled on this pair: {CAPTIONS[earlier.label]}.")
     if earlier:
@@ -40,7 +44,8 @@ def rule(
     with changing(project, Subject.RULINGS):
         values = {"label": label, "reason": reason.strip(), "ruled_at": world.now()}
         ruling, _ = Ruling.objects.update_or_create(
-            pair=pair, defaults={"project": project, "author": author, **values}
+            pair=pair,
+            defaults={"project": project, "author": author, "text_version": version[0], **values},
         )
         if as_test:
             _make_test(ruling)
@@ -84,6 +89,7 @@ def _make_test(ruling: Ruling) -> None:
     if test.origin != KnownAnswer.Origin.RULING:
         raise ConflictError("This claim is a test already. An admin can correct it under Tests.")
     test.answer, test.reason, test.retired_at = ruling.label, ruling.reason, None
+    test.restate()
     test.save()
     revise(ruling.project_id, Subject.TESTS)
 

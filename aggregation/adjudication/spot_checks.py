@@ -32,7 +32,8 @@ class SpotCheckResult:
 
 
 def awaiting_spot_check(project: Project) -> QuerySet[SampledPair]:
-    return SampledPair.objects.filter(spot_check__project=project, answer="").order_by("pk")
+    waiting = SampledPair.objects.filter(spot_check__project=project, answer="")
+    return waiting.filter(pair__withdrawn_at=None, pair__speech__withdrawn_at=None).order_by("pk")
 
 
 @transaction.atomic
@@ -82,7 +83,8 @@ def end_spot_check(*, spot_check: SpotCheck, actor: Account) -> None:
 
 
 def result_of(spot_check: SpotCheck) -> SpotCheckResult:
-    sample = list(spot_check.sample.values_list("label", "answer"))
+    in_use = spot_check.sample.filter(pair__withdrawn_at=None, pair__speech__withdrawn_at=None)
+    sample = list(in_use.values_list("label", "answer"))
     answers = [(label, answer) for label, answer in sample if answer]
     return SpotCheckResult(
         spot_check, len(sample), len(answers), on_mention(answers), on_three_labels(answers)

@@ -13,6 +13,18 @@ class VoteSerializer(serializers.Serializer[Any]):
     answer = serializers.CharField(source="label")
     reason = serializers.CharField(help_text="Why it does not count; empty if it does.")
     evidence = SpansField(help_text="`[start, end]` in the speech's text, in code points.")
+    former_version = serializers.IntegerField(
+        allow_null=True, help_text="The speech's version that was judged, unless it is the latest."
+    )
+
+
+class TallySerializer(serializers.Serializer[Any]):
+    votes = serializers.IntegerField(help_text="The experts' counted votes, or else the others'.")
+    counts = serializers.DictField(child=serializers.IntegerField(), help_text="Of those votes.")
+    agreement = serializers.FloatField(allow_null=True, help_text="Theirs, on mentioned or not.")
+    by_experts = serializers.BooleanField()
+    outvoted = serializers.IntegerField(help_text="Other counted votes, which the experts beat.")
+    uncounted = serializers.IntegerField()
 
 
 class SpeechToReadSerializer(serializers.Serializer[Speech]):

@@ -83,7 +83,11 @@ def quota_met(snapshot: Snapshot, *, experts: bool) -> "pd.Series[bool]":
     units = snapshot.units[(snapshot.units["audience"] == Audience.EXPERTS) == experts]
     counted = judgments.loc[judgments["exclusion"] == "", "unit"].value_counts()
     met = (counted.reindex(units.index, fill_value=0) >= units["quota"]).rename("met")
-    asked = questions.loc[questions["is_claim"] | questions["is_sentence"], ["unit", "item"]]
+    is_open = questions["is_claim"] | questions["is_sentence"]
+    asked = questions.loc[is_open, ["unit", "item", "is_omitted"]]
     # The merge keeps the units' order, oldest first.
-    newest = met.reset_index().merge(asked, on="unit").drop_duplicates("item", keep="last")
-    return newest.set_index("item")["met"]
+    asked = met.reset_index().merge(asked, on="unit")
+    # A unit that no longer asks the item has not met its quota, and speaks only if no other does.
+    asked["met"] &= ~asked["is_omitted"]
+    asked = asked.sort_values("is_omitted", ascending=False, kind="stable")
+    return asked.drop_duplicates("item", keep="last").set_index("item")["met"]

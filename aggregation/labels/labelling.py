@@ -10,6 +10,7 @@ from aggregation.labels.sentence_labels import (
     SUMMARY_COLUMNS,
     pairs_by_sentences,
 )
+from aggregation.labels.standing_rulings import standing_rulings
 from aggregation.models import Label, Ruling
 from annotation.labels import EXPLICIT, IMPLICIT, LABELS, MENTIONED, NO_MENTION
 from annotation.models import Project, Scheme
@@ -51,7 +52,7 @@ def compute_labels(
 def pairs_decided_by(snapshot: Snapshot, project: Project, source: str) -> "pd.Index[int]":
     """The pairs whose label comes from this source. More votes can change no other."""
     sources = _sources(snapshot, voting(snapshot, Scheme.SPEECH, method=project.method))
-    ruled = list(project.rulings.values_list("pair", flat=True))
+    ruled = list(standing_rulings(project).values_list("pair", flat=True))
     return sources.index[sources == source].difference(ruled)
 
 

@@ -13,6 +13,7 @@ from annotation.api.base import Resource, parse
 from annotation.labels import CAPTIONS
 from annotation.limits import CLAIM_CHARACTERS
 from annotation.models import KnownAnswer
+from annotation.models.content import KnownAnswerQuerySet
 from annotation.planning.known_answers import correct_test, retire_test
 
 
@@ -30,6 +31,7 @@ class KnownAnswerSerializer(serializers.ModelSerializer[KnownAnswer]):
             "origin",
             "is_confirmed",
             "retired_at",
+            "is_annulled",
         )
 
 
@@ -45,7 +47,12 @@ class RightAnswerSerializer(serializers.Serializer[Any]):
 
 class KnownAnswerFilters(django_filters.FilterSet):  # type: ignore[misc]
     speech_id = django_filters.CharFilter("speech__key")
-    in_force = django_filters.BooleanFilter("retired_at", "isnull")
+    in_force = django_filters.BooleanFilter(method="with_force")
+
+    def with_force(
+        self, tests: KnownAnswerQuerySet, name: str, wanted: bool
+    ) -> QuerySet[KnownAnswer]:
+        return tests.in_force() if wanted else tests.exclude(pk__in=tests.in_force())
 
     class Meta:
         model = KnownAnswer

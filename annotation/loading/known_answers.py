@@ -88,7 +88,10 @@ def _correct(
         return False
     given = (row.answer, reason, KnownAnswer.Origin.FILE)
     has_moved = any(getattr(known, name) != offset for name, offset in sentence.items())
-    if given == (known.answer, known.reason, known.origin) and not has_moved:
+    was_annulled = known.is_annulled
+    known.restate()
+    is_same = given == (known.answer, known.reason, known.origin) and not has_moved
+    if is_same and known.is_annulled == was_annulled:
         return False
     if row.answer != known.answer:
         report.warnings.append(

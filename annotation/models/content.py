@@ -255,6 +255,15 @@ class KnownAnswer(Claim, InSentence, MadeOnText):
             models.Index(fields=["speech"], condition=models.Q(was_faulty=True), name="test_faulty")
         ]
 
+    def restate(self) -> None:
+        """Its answer has just been given for the text as it is now. The caller saves it."""
+        withdrawn = Pair.objects.filter(speech=self.speech_id, fingerprint=self.fingerprint)
+        self.former_version = self.voided_by = None
+        self.is_annulled = self.is_annulled and (
+            Speech.objects.filter(pk=self.speech_id, withdrawn_at__isnull=False).exists()
+            or withdrawn.filter(withdrawn_at__isnull=False).exists()
+        )
+
 
 class Reference(models.Model):
     """A language model, whose answers never vote but may turn up in an annotator's."""

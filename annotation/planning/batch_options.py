@@ -40,6 +40,7 @@ class Option:
     help: str = ""
     choices: Sequence[tuple[str, str]] = ()
     may_be_none: bool = False
+    one: str = ""  # The flag of a list, which is given once for each value.
 
 
 QUOTA = Option(
@@ -78,7 +79,23 @@ class BatchRequest:
     )
     budget: Decimal | str | None = _offered(BUDGET, default=None)
     topics: Sequence[str] = _offered(
-        Option("topics", Kind.TEXTS, "Topics", "Choose any number, or none for all of them."),
+        Option(
+            "topics",
+            Kind.TEXTS,
+            "Topics",
+            "Choose any number, or none for all of them.",
+            one="topic",
+        ),
+        default=(),
+    )
+    speeches: Sequence[str] = _offered(
+        Option(
+            "speeches",
+            Kind.TEXTS,
+            "Speeches",
+            "Only these, by their ids; or none for all of them.",
+            one="speech",
+        ),
         default=(),
     )
     sample: int | None = _offered(
@@ -153,13 +170,15 @@ OPENING_OPTIONS: dict[str, Option] = {
 }
 CHANGING_OPTIONS = {
     "quota": Option(QUOTA.name, QUOTA.kind, QUOTA.caption, "Units reopen or complete to match."),
+    "price": Option("pay", Kind.MONEY, "Pay for a unit", "Units in hand keep their price."),
     "budget": BUDGET,
     "state": Option(
         "state",
         Kind.CHOICE,
         "State",
-        "Only an open batch hands out units.",
-        choices=Batch.State.choices[:3],
+        "Only an open batch hands out units. A closed one frees its unfinished pairs for the next, "
+        "and a void one counts for nothing.",
+        choices=Batch.State.choices,
     ),
 }
 

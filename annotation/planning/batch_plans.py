@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -9,10 +10,11 @@ from annotation import limits
 from annotation.currencies import in_currency
 from annotation.db.validation import check_decimals, check_fields
 from annotation.errors import InputError
-from annotation.models import Audience, Batch, Pair, Project, Question, Scheme, SentenceChoice, Unit
+from annotation.models import Audience, Batch, Pair, Project, Scheme, SentenceChoice, Unit
 from annotation.models.batches import NO_QUOTA
 from annotation.planning.batch_options import BatchRequest, default_price
 from annotation.planning.batch_warnings import WorkPlans, hidden_test_warnings, quiz_warnings
+from annotation.planning.free_pairs import taken_pairs
 from annotation.planning.hidden_tests import MaterialFinder
 from annotation.planning.packing import plan_units
 from annotation.planning.quiz_plans import QuizUnitPlan, plan_quiz
@@ -156,6 +158,7 @@ def _unsaved_batch(project: Project, request: BatchRequest) -> Batch:
         scheme=request.scheme,
         price=price,
         budget=request.budget,
+        takes_over=not request.all_pairs,
     )
     check_fields(batch, ["name", "quota", "price", *([] if batch.budget is None else ["budget"])])
     check_decimals(batch.price, project.currency, name="pay")
@@ -192,15 +195,7 @@ def _choose_sentences(batch: Batch, request: BatchRequest) -> None:
 
 def _pairs_to_release(batch: Batch, request: BatchRequest) -> dict[int, list[int]]:
     project = batch.project
-    pairs = Pair.objects.filter(speech__project=project)
-    if not pairs.exists():
-        raise InputError(f"{project} has no pairs yet. Load speeches and claims first.")
-    if request.topics:
-        known = set(project.speeches.values_list("topic", flat=True))
-        if unknown := [f'"{topic}"' for topic in request.topics if topic not in known]:
-            raise InputError(f"No speech has the topic {some_of(unknown)}. Check its spelling.")
-        pairs = pairs.filter(speech__topic__in=request.topics)
-    candidates = list(pairs.order_by("speech", "pk").values_list("speech", "pk"))
+    candidates = _candidates(project, request)
     if batch.sentences == SentenceChoice.MENTIONED:
         candidates = [(speech, pk) for speech, pk in candidates if pk in request.mentioned_pairs]
         if not candidates:
@@ -209,23 +204,48 @@ def _pairs_to_release(batch: Batch, request: BatchRequest) -> dict[int, list[int
                 "first, or choose other sentences."
             )
     # Subtracted here: as an anti-join, one wrong estimate costs PostgreSQL many minutes.
-    released = set() if request.all_pairs else _released_pairs(batch)
+    earlier = project.batches.filter(audience=batch.audience, scheme=batch.scheme)
+    released = set() if request.all_pairs else taken_pairs(earlier)
     by_speech = defaultdict(list)
     for speech, pk in candidates:
         if pk not in released:
             by_speech[speech].append(pk)
     if not by_speech:
         raise InputError(
-            f"Every pair is already in a batch for the {request.audience}. Load more, raise that "
-            "batch's quota, or include pairs from earlier batches (--all-pairs)."
+            f"Every pair is already in a batch for the {request.audience}, or was finished by one. "
+            "Load more, raise that batch's quota, close it to free its unfinished pairs, or "
+            "include pairs from earlier batches (--all-pairs)."
         )
     return by_speech if request.sample is None else _sample(by_speech, request.sample, request.name)
 
 
-def _released_pairs(batch: Batch) -> set[int | None]:
-    earlier = batch.project.batches.filter(audience=batch.audience, scheme=batch.scheme)
-    asked = Question.objects.filter(unit__kind=Unit.Kind.WORK, unit__batch__in=list(earlier))
-    return set(asked.values_list("pair", flat=True).distinct())
+def _candidates(project: Project, request: BatchRequest) -> list[tuple[int, int]]:
+    """Each pair that was asked for, after its speech."""
+    pairs = Pair.objects.filter(speech__project=project)
+    if not pairs.exists():
+        raise InputError(f"{project} has no pairs yet. Load speeches and claims first.")
+    pairs = pairs.in_use()
+    if request.speeches:
+        pairs = pairs.filter(speech__in=_chosen_speeches(project, request.speeches))
+    if request.topics:
+        known = set(project.speeches.values_list("topic", flat=True))
+        if unknown := [f'"{topic}"' for topic in request.topics if topic not in known]:
+            raise InputError(f"No speech has the topic {some_of(unknown)}. Check its spelling.")
+        pairs = pairs.filter(speech__topic__in=request.topics)
+    candidates = list(pairs.order_by("speech", "pk").values_list("speech", "pk"))
+    if not candidates:
+        raise InputError("The speeches that you chose have no pair, or only withdrawn ones.")
+    return candidates
+
+
+def _chosen_speeches(project: Project, keys: Sequence[str]) -> list[int]:
+    stored = project.speeches.values_list("key", "pk", "withdrawn_at")
+    known = {key: (pk, withdrawn_at) for key, pk, withdrawn_at in stored}
+    if unknown := [f'"{key}"' for key in keys if key not in known]:
+        raise InputError(f"No speech has the id {some_of(unknown)}. Check its spelling.")
+    if withdrawn := [f'"{key}"' for key in keys if known[key][1]]:
+        raise InputError(f"Restore or leave out what is withdrawn: {some_of(withdrawn)}.")
+    return [known[key][0] for key in keys]
 
 
 def _sample(by_speech: dict[int, list[int]], size: int, name: str) -> dict[int, list[int]]:

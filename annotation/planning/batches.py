@@ -1,7 +1,8 @@
-"""Opens a batch, and changes its quota, budget or state."""
+"""Opens a batch, and changes its quota, price, budget or state."""
 
 from collections.abc import Mapping
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from decimal import Decimal
 
@@ -24,11 +25,14 @@ from annotation.models import (
     Subject,
     Unit,
 )
+from annotation.planning.batch_changes import describe_changes
 from annotation.planning.batch_options import BatchRequest
 from annotation.planning.batch_plans import BatchPlan, plan_batch
+from annotation.planning.effects import Effect, replanning, trying
+from annotation.planning.known_answers import note_voiding
 from annotation.planning.rounds import withdraw_unstarted
 from annotation.planning.storing import add_units
-from annotation.serving import slots
+from annotation.serving import recalls, slots
 from annotation.wording import plural
 
 PLANS_WITHOUT_THE_LOCK = 2
@@ -104,55 +108,73 @@ def change_batch(
     *,
     batch: Batch,
     quota: int | None = None,
+    price: Decimal | str | None = None,
     budget: Decimal | str | None = None,
     state: str | None = None,
     lift_budget: bool = False,
-    seen: Mapping[str, object] | None = None,
     actor: Actor = COMMAND_LINE,
-) -> None:
-    """Apply what is given. Units reopen or complete to match the quota; no work is lost.
-
-    `seen` has the values that the admin was shown. None that has changed since is overwritten.
-    """
-    if batch.imported:
-        raise InputError(f'"{batch}" holds imported votes, and cannot be served or changed.')
-    asked = {"quota": quota, "budget": budget, "state": state}
-    changes: dict[str, object] = {name: value for name, value in asked.items() if value is not None}
+    dry_run: bool = False,
+) -> Effect:
+    """Apply what is given. No work and no pay is lost. Afterwards `batch` is as it is stored."""
+    asked = {"quota": quota, "price": price, "budget": budget, "state": state}
+    wanted: dict[str, object] = {name: value for name, value in asked.items() if value is not None}
     if lift_budget:
-        changes["budget"] = None
-    if not changes:
+        wanted["budget"] = None
+    if batch.imported and (wanted.keys() - {"state"} or state in Batch.LIVE):
+        raise InputError(f'"{batch}" holds imported votes. It can only be void or closed.')
+    project = batch.project
+    try:
+        with trying(project, dry_run=dry_run) as effect:
+            _change(batch, wanted, effect, actor)
+    finally:
+        batch.refresh_from_db()
+    return effect
+
+
+def _change(batch: Batch, wanted: Mapping[str, object], effect: Effect, actor: Actor) -> None:
+    project = batch.project
+    speeches = set(batch.units.values_list("speech", flat=True))
+    recalls.lock_work(project, speeches)
+    batch.refresh_from_db(from_queryset=locked(Batch.objects.all()))
+    before = copy(batch)
+    for name, value in wanted.items():
+        setattr(batch, name, value)
+    check_fields(batch, [name for name, value in wanted.items() if value is not None])
+    changed = [name for name in wanted if getattr(batch, name) != getattr(before, name)]
+    if not changed:
         return
-    with changing(batch.project):
-        list(locked(batch.units.all()).values_list("pk"))
-        batch.refresh_from_db(from_queryset=locked(Batch.objects.all()))
-        _refuse_if_changed(batch, changes, seen or {})
-        for name, value in changes.items():
-            setattr(batch, name, value)
-        check_fields(batch, [name for name, value in changes.items() if value is not None])
-        if "budget" in changes and batch.budget is not None:
-            check_decimals(batch.budget, batch.project.currency, name="budget")
-            _count_committed(batch)
-        batch.save(update_fields=[*changes, "committed"])
-        if quota is not None:
-            work = batch.units.filter(kind=Unit.Kind.WORK, round=1)
-            work.update(quota=batch.first_quota, counted=Least("counted", batch.first_quota))
-            slots.recount(list(work.order_by("pk")))
-            # The next refresh opens again whichever of them the new quota allows.
-            withdraw_unstarted(batch.units.filter(round__gt=1))
-            revise(batch.project_id, Subject.UNITS)
-        listed = ", ".join(f"{name} {_in_words(batch, name)}" for name in changes)
-        log.record(batch.project, actor, "Changed a batch", f"{batch}: {listed}")
+    if "price" in changed:
+        check_decimals(batch.price, project.currency, name="pay")
+    if "budget" in changed and batch.budget is not None:
+        check_decimals(batch.budget, project.currency, name="budget")
+        _count_committed(batch)
+    batch.save(update_fields=[*(name for name in changed if name != "state"), "committed"])
+    if "quota" in changed:
+        _apply_quota(batch)
+    effect.lines += describe_changes(before, batch, changed)
+    if "state" in changed:
+        _apply_state(before, batch, speeches, effect)
+    listed = ", ".join(f"{name} {_in_words(batch, name)}" for name in changed)
+    log.record(project, actor, "Changed a batch", f"{batch}: {listed}")
 
 
-def _refuse_if_changed(
-    batch: Batch, changes: Mapping[str, object], seen: Mapping[str, object]
-) -> None:
-    for name, wanted in changes.items():
-        if name in seen and getattr(batch, name) not in (seen[name], wanted):
-            raise ConflictError(
-                f"Nothing was saved: the {name} was changed after you opened the page, and is now "
-                f"{_in_words(batch, name)}. Make your change again if you still want it."
-            )
+def _apply_quota(batch: Batch) -> None:
+    work = batch.units.filter(kind=Unit.Kind.WORK, round=1)
+    work.update(quota=batch.first_quota, counted=Least("counted", batch.first_quota))
+    slots.recount(list(work.order_by("pk")))
+    # The next refresh opens again whichever of them the new quota allows.
+    withdraw_unstarted(batch.units.filter(round__gt=1))
+    revise(batch.project_id, Subject.UNITS)
+
+
+def _apply_state(before: Batch, batch: Batch, speeches: set[int], effect: Effect) -> None:
+    if before.state in Batch.LIVE and batch.state in Batch.LIVE:
+        batch.save(update_fields=["state"])
+        return
+    with replanning(batch.project, speeches, effect):
+        batch.save(update_fields=["state"])
+        if Batch.State.VOID in (before.state, batch.state):
+            note_voiding(batch)
 
 
 def _in_words(batch: Batch, name: str) -> str:

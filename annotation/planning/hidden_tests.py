@@ -34,6 +34,9 @@ class MaterialFinder:
         ):
             self._candidates[speech][fingerprint] = pk
 
+        withdrawn = Pair.objects.filter(speech__project=project, withdrawn_at__isnull=False)
+        self._withdrawn = set(withdrawn.values_list("speech", "fingerprint"))
+
     def for_test_unit(self, speech: Speech) -> list[KnownAnswer]:
         """Best first. Nothing, unless someone has checked an answer for this very speech."""
         material = self._usable(speech)
@@ -79,6 +82,14 @@ class MaterialFinder:
         material.sort(key=lambda test: self._times_served[test.material.pk])
         return material[: max(unused, units)]
 
+    def for_asking_again(
+        self, speech: Speech, pairs: Sequence[int], *, units: int
+    ) -> list[HiddenTest[KnownAnswer]]:
+        """None has the words of one of the pairs, which would then be in its unit twice."""
+        candidates = self._candidates[speech.pk]
+        material = self.for_later_round(speech, units=units)
+        return [of for of in material if candidates.get(of.material.fingerprint) not in pairs]
+
     def _times_seen(self, known: KnownAnswer, candidates: dict[str, int]) -> int:
         as_claim = candidates.get(known.fingerprint) in self._served_pairs
         return max(self._times_served[known.pk], as_claim)
@@ -106,4 +117,6 @@ class MaterialFinder:
 
     def _can_serve(self, known: KnownAnswer) -> bool:
         is_located = known.answer == NO_MENTION or known.sentence_start is not None
-        return known.retired_at is None and (is_located or self._scheme == Scheme.SPEECH)
+        is_withdrawn = (known.speech_id, known.fingerprint) in self._withdrawn
+        is_in_force = not (known.retired_at or known.is_annulled or is_withdrawn)
+        return is_in_force and (is_located or self._scheme == Scheme.SPEECH)

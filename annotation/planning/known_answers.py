@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import F
+from django.db.models import Exists, OuterRef
 
 from annotation import log, world
+from annotation.db.bulk_writes import update_columns
 from annotation.db.chunks import in_chunks
 from annotation.db.revisions import revise
 from annotation.db.transactions import changing
@@ -16,6 +17,7 @@ from annotation.labels import CAPTIONS, EXPLICIT, LABEL_OF_LETTER, MENTIONED, NO
 from annotation.log import COMMAND_LINE, Actor
 from annotation.models import Audience, Batch, Judgment, KnownAnswer, Pair, Question, Subject
 from annotation.sentences.splitting import Span
+from annotation.serving.annulments import VERSION_JUDGED
 from annotation.wording import plural
 
 FEWEST_EXPERTS = 2
@@ -35,23 +37,28 @@ def make_tests_from_experts(*, batch: Batch, actor: Actor = COMMAND_LINE) -> int
     """
     if batch.audience != Audience.EXPERTS:
         raise InputError(f'"{batch}" is for the {batch.audience}. Choose an expert batch.')
+    if batch.state == Batch.State.VOID:
+        raise InputError(f'"{batch}" is void, so its votes can make no tests.')
     project = batch.project
     with changing(project):
         stored = KnownAnswer.objects.stated().filter(speech__project=project)
         known = {(test.speech_id, test.fingerprint): test for test in stored}
         unanimous = _unanimous(batch)
-        new, located = {}, []
+        new, located, renewed = {}, [], 0
         for chunk in in_chunks(sorted(unanimous)):
             for pair in Pair.objects.filter(pk__in=chunk).order_by("pk"):
                 agreed, test = unanimous[pair.pk], known.get((pair.speech_id, pair.fingerprint))
                 if test is None:
                     test = new[pair.speech_id, pair.fingerprint] = _test_from(pair, agreed.given)
+                elif test.is_annulled:
+                    _renew(test, _test_from(pair, agreed.given))
+                    renewed += 1
                 if agreed.sentence and test.answer != NO_MENTION and not test.sentence:
                     test.sentence_start, test.sentence_end = agreed.sentence
                     located += [test] if test.pk else []
         KnownAnswer.objects.bulk_create(new.values(), batch_size=2000)
         KnownAnswer.objects.bulk_update(located, ["sentence_start", "sentence_end"], batch_size=200)
-        made = len(new) + len(located)
+        made = len(new) + len(located) + renewed
         if made:
             revise(project.pk, Subject.TESTS)
         log.record(project, actor, "Made tests", f"{plural(made, 'test')} from {batch}")
@@ -62,12 +69,16 @@ def _unanimous(batch: Batch) -> dict[int, _Agreed]:
     """By pair, where the quota is met and they agree."""
     judged = defaultdict(list)
     counted = Judgment.objects.filter(unit__batch=batch, exclusion="")
-    for unit, letters, evidence in counted.values_list("unit", "answers", "evidence"):
-        judged[unit].append((letters, evidence or []))
+    for unit, letters, evidence, version in counted.values_list(
+        "unit", "answers", "evidence", VERSION_JUDGED
+    ):
+        # Evidence on a former text points elsewhere in this one.
+        judged[unit].append((letters, [] if version else evidence or []))
     asked = Question.objects.filter(unit__batch=batch, test=None, pair__isnull=False)
     by_pair = defaultdict(list)
-    for question in asked.annotate(quota=F("unit__quota")).order_by("sentence_start", "pk"):
-        by_pair[question.pair_id or 0, question.sentence].append(question)
+    for question in asked.select_related("unit").order_by("sentence_start", "pk"):
+        if not question.unit.is_withdrawn and question.position not in question.unit.omitted:
+            by_pair[question.pair_id or 0, question.sentence].append(question)
     unanimous: dict[int, _Agreed] = {}
     # A pair has several questions if an adaptive batch asked it again.
     for (pair, sentence), questions in by_pair.items():
@@ -78,7 +89,7 @@ def _unanimous(batch: Batch) -> dict[int, _Agreed]:
             if (letter := letters[q.position]) != UNANSWERED
         ]
         given = [label for label, _ in answers]
-        is_full = all(len(judged[q.unit_id]) >= q.quota for q in questions)
+        is_full = all(len(judged[q.unit_id]) >= q.unit.quota for q in questions)
         agree = len({label == NO_MENTION for label in given}) == 1
         # That one sentence lacks a claim does not show that the speech does.
         is_telling = not (sentence and NO_MENTION in given)
@@ -87,6 +98,39 @@ def _unanimous(batch: Batch) -> dict[int, _Agreed]:
             shared = set.intersection(*(m if label == EXPLICIT else set() for label, m in answers))
             unanimous.setdefault(pair, _Agreed(given, sentence or min(shared, default=None)))
     return unanimous
+
+
+def _renew(test: KnownAnswer, made: KnownAnswer) -> None:
+    """A claim has one stated answer, so a new one takes the place of one that is annulled."""
+    test.answer, test.reason, test.origin = made.answer, made.reason, made.origin
+    test.sentence_start = test.sentence_end = None
+    test.restate()
+    test.save()
+
+
+def note_voiding(batch: Batch) -> None:
+    """Mark the tests that the batch's votes helped to make, or clear its mark if it is not void."""
+    tests = KnownAnswer.objects.filter(speech__project=batch.project_id)
+    changed = []
+    if batch.state == Batch.State.VOID:
+        voted = Question.objects.filter(
+            unit__batch=batch,
+            unit__counted__gt=0,
+            unit__speech=OuterRef("speech"),
+            pair__fingerprint=OuterRef("fingerprint"),
+            test=None,
+        )
+        origins = [KnownAnswer.Origin.SETTLED]
+        if batch.audience == Audience.EXPERTS:
+            origins.append(KnownAnswer.Origin.EXPERTS)
+        for test in tests.filter(Exists(voted), origin__in=origins, is_confirmed=False):
+            test.voided_by = [*(test.voided_by or []), batch.pk]
+            changed.append(test)
+    else:
+        for test in tests.filter(voided_by__isnull=False):
+            test.voided_by = [pk for pk in test.voided_by or [] if pk != batch.pk] or None
+            changed.append(test)
+    update_columns(changed, ["voided_by"])
 
 
 def _test_from(pair: Pair, given: Sequence[str]) -> KnownAnswer:
@@ -121,12 +165,13 @@ def correct_test(
     """
     project = test.speech.project
     with changing(project, Subject.TESTS):
-        test.refresh_from_db(fields=["answer", "reason"])
+        test.refresh_from_db()
         test.reason = reason_for(answer, reason, old_answer=test.answer, old_reason=test.reason)
         test.answer = answer
         check_fields(test, ["answer"])
         test.retired_at, test.is_confirmed = None, True
-        test.save(update_fields=["answer", "reason", "retired_at", "is_confirmed"])
+        test.restate()
+        test.save()
         log.record(project, actor, "Set a test's answer", f"{CAPTIONS[answer]}: {_named(test)}")
 
 

@@ -47,7 +47,7 @@ def plan_quiz(
     """
     material = {
         speech: tests
-        for speech in project.speeches.defer("text").order_by("pk")
+        for speech in project.speeches.filter(withdrawn_at=None).defer("text").order_by("pk")
         if (tests := _by_turns(finder.for_test_unit(speech)))
     }
     if not material:
@@ -94,7 +94,7 @@ def _mixed(by_turns: list[KnownAnswer]) -> list[KnownAnswer]:
 
 def _pairs_by_speech(project: Project) -> PairsBySpeech:
     pairs = defaultdict(list)
-    of_speeches = Pair.objects.filter(speech__project=project).order_by("pk")
+    of_speeches = Pair.objects.in_use().filter(speech__project=project).order_by("pk")
     for speech_id, pk, fingerprint in of_speeches.values_list("speech", "pk", "fingerprint"):
         pairs[speech_id].append((pk, fingerprint))
     return pairs

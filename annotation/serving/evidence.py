@@ -1,5 +1,6 @@
 """The sentences that annotators marked in support of a claim."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -8,10 +9,20 @@ from django.db.models import QuerySet
 from annotation.db.chunks import in_chunks
 from annotation.errors import InputError
 from annotation.labels import LABEL_OF_LETTER, NO_MENTION
-from annotation.models import Assignment, Judgment, Project, Question, Scheme, Speech, Unit
-from annotation.sentences.splitting import split_sentences
+from annotation.models import (
+    Assignment,
+    Judgment,
+    Project,
+    Question,
+    Scheme,
+    Speech,
+    TextCorrection,
+    Unit,
+)
+from annotation.sentences.splitting import Span, split_sentences
+from annotation.serving.annulments import VERSION_JUDGED
 from annotation.serving.served_unit import ServedUnit
-from annotation.serving.wordings import text_shown
+from annotation.serving.wordings import Wordings, text_shown
 from annotation.wording import some_of
 
 # Claim key -> places in the list that `split_sentences` gives.
@@ -55,7 +66,10 @@ def refuse_unmentioned(marks: Marks, answers: Mapping[str, str]) -> None:
 
 
 class EvidenceSpan(NamedTuple):
-    """One marked sentence. `sentence` is the speech's `text[start:end]`, in code points."""
+    """One marked sentence: `text[start:end]`, in code points.
+
+    That is the speech's text now, or the one that was judged if it has to be judged again.
+    """
 
     judgment: int
     member: int
@@ -76,13 +90,22 @@ def evidence_spans(judgments: QuerySet[Judgment]) -> Iterator[EvidenceSpan]:
     ids = list(judgments.filter(evidence__isnull=False).order_by("pk").values_list("pk", flat=True))
     for chunk in in_chunks(ids, 200):
         marked = Judgment.objects.filter(pk__in=chunk).select_related("unit__batch").order_by("pk")
+        versions = dict(marked.values_list("pk", VERSION_JUDGED))
         speeches = Speech.objects.in_bulk({judgment.unit.speech_id for judgment in marked})
         asked = Question.objects.filter(unit__in={judgment.unit_id for judgment in marked})
         questions = {(q.unit_id, q.position): q for q in asked.select_related("pair", "test")}
+        corrections = defaultdict(list)
+        for correction in TextCorrection.objects.filter(speech__in=speeches):
+            corrections[correction.speech_id].append(correction)
+        wordings = {speech: Wordings(corrections[speech]) for speech in speeches}
         for judgment in marked:
             unit = judgment.unit
             speech = speeches[unit.speech_id]
-            for position, start, end in judgment.evidence or []:
+            of_speech, version = wordings[speech.pk], versions[judgment.pk]
+            is_outdated = of_speech.is_outdated(version)
+            text = of_speech.text_at(version, latest=speech.text) if is_outdated else speech.text
+            for position, *span in judgment.evidence or []:
+                start, end = span if is_outdated else of_speech.moved(Span(*span), version)
                 question = questions[unit.pk, position]
                 claim = question.pair or question.test
                 assert claim is not None
@@ -96,7 +119,7 @@ def evidence_spans(judgments: QuerySet[Judgment]) -> Iterator[EvidenceSpan]:
                     label=LABEL_OF_LETTER[judgment.answers[position]],
                     start=start,
                     end=end,
-                    sentence=speech.text[start:end],
+                    sentence=text[start:end],
                     is_test=bool(question.test) or unit.kind == Unit.Kind.TEST,
                     exclusion=judgment.exclusion,
                 )

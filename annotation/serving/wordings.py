@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from annotation.models import Assignment, Speech, TextCorrection
+from annotation.sentences.moving import SentenceMover
+from annotation.sentences.splitting import Span
 
 
 class Wordings:
@@ -14,14 +16,11 @@ class Wordings:
         for correction in sorted(corrections, key=lambda correction: correction.version):
             self._of[correction.pair_id].append(correction)
         self._alike = {pair: _texts_like_the_latest(of) for pair, of in self._of.items()}
+        self._movers: dict[int, SentenceMover] = {}
 
     @classmethod
     def of(cls, speech_id: int) -> "Wordings":
         return cls(TextCorrection.objects.filter(speech=speech_id))
-
-    @property
-    def pairs(self) -> set[int]:
-        return {pair for pair in self._of if pair is not None}
 
     def next_after(self, version: int | None, pair: int | None = None) -> TextCorrection | None:
         """The correction that replaced the text of this version, if one has."""
@@ -32,6 +31,16 @@ class Wordings:
     def text_at(self, version: int | None, pair: int | None = None, *, latest: str) -> str:
         correction = self.next_after(version, pair)
         return correction.former_text if correction else latest
+
+    def moved(self, sentence: Span, version: int | None) -> Span:
+        """Where a sentence of that version is in the speech's text now."""
+        correction = self.next_after(version)
+        if correction is None or correction.former_text == self._of[None][-1].text:
+            return sentence
+        if correction.pk not in self._movers:
+            latest = self._of[None][-1].text
+            self._movers[correction.pk] = SentenceMover(correction.former_text, latest)
+        return self._movers[correction.pk].moved(sentence)
 
     def is_outdated(self, version: int | None, pair: int | None = None) -> bool:
         """Whether an answer to this version says nothing of the pair as it reads now."""

@@ -8,7 +8,9 @@ from django.db.models import Model, QuerySet
 
 from annotation.models import Assignment, Judgment, KnownAnswer, Pair, Project, Question, Unit
 from annotation.models.work import ACTIVITY_FIELDS
+from annotation.serving.annulments import VERSION_JUDGED, Annulments
 from annotation.serving.marking import IS_MARKED
+from annotation.snapshots.annulling import annul
 from annotation.snapshots.frames import ABSENT, frame_of
 from annotation.snapshots.snapshot import Snapshot, answers_in, described
 
@@ -34,6 +36,7 @@ def read_snapshot(project: Project, speeches: Sequence[int] | None = None) -> Sn
         kind=("kind", "str"),
         round=("round", "int64"),
         quota=("quota", "int64"),
+        is_withdrawn=("is_withdrawn", "bool"),
     ).set_index("unit")
     judgments = frame_of(
         ours(Judgment, to_project="project", to_speech="unit__speech"),
@@ -52,11 +55,26 @@ def read_snapshot(project: Project, speeches: Sequence[int] | None = None) -> Sn
         ["imported", "submitted_at", "judgment"], ascending=[False, True, True], ignore_index=True
     )
     asked = ours(Question, to_project="unit__batch__project", to_speech="unit__speech")
-    questions = described(_questions(asked), units)
+    shortened = ours(Unit, to_project="batch__project", to_speech="speech").exclude(omitted=[])
+    annulments = Annulments(project, speeches)
+    versions = {}
+    if annulments.mixed_speeches:
+        judged = ours(Judgment, to_project="project", to_speech="unit__speech")
+        former = judged.annotate(on=VERSION_JUDGED).filter(on__isnull=False)
+        versions = dict(former.values_list("pk", "on"))
+    questions, judgments, annulled = annul(
+        annulments,
+        units=units,
+        questions=described(_questions(asked, shortened), units),
+        judgments=judgments,
+        versions=versions,
+    )
     known = ours(KnownAnswer, to_project="speech__project", to_speech="speech")
-    known = known.filter(retired_at=None)
+    known = known.filter(retired_at=None, is_annulled=False)
     known_pairs = _known_pairs(
-        ours(Pair, to_project="speech__project", to_speech="speech"),
+        ours(Pair, to_project="speech__project", to_speech="speech").filter(
+            withdrawn_at=None, speech__withdrawn_at=None
+        ),
         known.filter(pair=None).exclude(origin=KnownAnswer.Origin.OPPOSING_STANCE),
     )
     settled = frame_of(
@@ -67,7 +85,7 @@ def read_snapshot(project: Project, speeches: Sequence[int] | None = None) -> Sn
         marks_after=("marks_after", "int64"),
     )
     answers = answers_in(judgments, questions)
-    return Snapshot(units, questions, judgments, answers, known_pairs, settled)
+    return Snapshot(units, questions, judgments, answers, known_pairs, settled, annulled)
 
 
 def read_leases(project: Project) -> pd.DataFrame:
@@ -81,7 +99,7 @@ def read_leases(project: Project) -> pd.DataFrame:
     )
 
 
-def _questions(asked: QuerySet[Question]) -> pd.DataFrame:
+def _questions(asked: QuerySet[Question], shortened: QuerySet[Unit]) -> pd.DataFrame:
     """`known` is the right answer to a test in force."""
     questions = frame_of(
         asked,
@@ -95,7 +113,11 @@ def _questions(asked: QuerySet[Question]) -> pd.DataFrame:
     ).sort_values(["unit", "position"], ignore_index=True)
     marked = frame_of(asked.filter(IS_MARKED), id=("pk", "id"), known=("test__answer", "label"))
     known = marked.set_index("id")["known"].reindex(questions["id"], fill_value=ABSENT)
-    return questions.drop(columns=["id", "position"]).assign(known=known.to_numpy())
+    omitted = [(unit, at) for unit, of in shortened.values_list("pk", "omitted") for at in of]
+    is_omitted = bool(omitted) and questions.set_index(["unit", "position"]).index.isin(omitted)
+    return questions.drop(columns=["id", "position"]).assign(
+        known=known.to_numpy(), is_omitted=is_omitted
+    )
 
 
 def _known_pairs(candidates: QuerySet[Pair], known: QuerySet[KnownAnswer]) -> pd.DataFrame:

@@ -27,6 +27,7 @@ class Snapshot:
     answers: pd.DataFrame  # See `answers_in`.
     known_pairs: pd.DataFrame  # Candidate pairs that have a stated answer.
     settled: pd.DataFrame  # Pairs that the work has settled, and that are tests in force.
+    annulled: pd.DataFrame  # Void, withdrawn and outdated answers, which `judgments` lacks.
 
     def asked(self, column: str, answers: pd.DataFrame) -> NDArray[Any]:
         """A column of the questions, for each of these answers."""
@@ -52,13 +53,20 @@ class Snapshot:
         planned = dict(enumerate(review.new_units, start=units.index.max() + 1))
         of_batch = units[(units["batch"] == review.batch.pk) & (units["kind"] == Unit.Kind.WORK)]
         new = of_batch.iloc[[0] * len(planned)].set_axis(pd.Index(list(planned), name="unit"))
+        new["is_withdrawn"] = False
         new[["speech", "round", "quota"]] = [
             (unit.speech_id, unit.round, unit.quota) for unit, _ in planned.values()
         ]
         claims = pd.DataFrame(
             [(unit, ask.pair) for unit, of in planned.items() for ask in of.asks if not ask.test],
             columns=["unit", "pair"],
-        ).assign(test=ABSENT, sentence_start=ABSENT, sentence_end=ABSENT, known=np.int8(ABSENT))
+        ).assign(
+            test=ABSENT,
+            sentence_start=ABSENT,
+            sentence_end=ABSENT,
+            known=np.int8(ABSENT),
+            is_omitted=False,
+        )
         return replace(
             self,
             units=pd.concat([units, new]),
@@ -76,7 +84,8 @@ class Snapshot:
         judgments = self.judgments[self.judgments["unit"].isin(units.index)].reset_index(drop=True)
         known_pairs = self.known_pairs[self.known_pairs["pair"].isin(questions["pair"])]
         answers = answers_in(judgments, questions)
-        return Snapshot(units, questions, judgments, answers, known_pairs, self.settled)
+        annulled = self.annulled[self.annulled["unit"].isin(units.index)].reset_index(drop=True)
+        return Snapshot(units, questions, judgments, answers, known_pairs, self.settled, annulled)
 
 
 def described(questions: pd.DataFrame, units: pd.DataFrame) -> pd.DataFrame:

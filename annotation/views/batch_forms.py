@@ -1,5 +1,6 @@
 """A batch's options as forms."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -14,6 +15,7 @@ from annotation.planning.batch_options import (
     Option,
     default_price,
 )
+from annotation.views.stale import EditForm
 
 
 def _field(option: Option, *, required: bool = False) -> forms.Field:
@@ -38,9 +40,12 @@ def _field(option: Option, *, required: bool = False) -> forms.Field:
 
 
 class OpenForm(forms.Form):
-    def __init__(self, project: Project, data: Any, *, audience: str | None) -> None:
+    def __init__(
+        self, project: Project, data: Any, *, audience: str | None, speeches: Sequence[str] = ()
+    ) -> None:
         price = default_price(project.currency)
-        super().__init__(data, initial={"audience": audience, "price": price})
+        initial = {"audience": audience, "price": price, "speeches": "\n".join(speeches)}
+        super().__init__(data, initial=initial)
         self.fields = {
             name: _field(option, required=name in ("name", "audience", "price"))
             for name, option in OPENING_OPTIONS.items()
@@ -53,36 +58,36 @@ class OpenForm(forms.Form):
             choices=[("", "The whole speech"), ("One sentence at a time", SentenceChoice.choices)],
             required=False,
         )
-        topics = project.speeches.order_by("topic").values_list("topic", flat=True).distinct()
+        self.fields["speeches"] = forms.CharField(
+            label="Speeches",
+            required=False,
+            widget=forms.Textarea({"rows": 3}),
+            help_text="One id on each line, or none for all. You can tick them under Speeches.",
+        )
+        in_use = project.speeches.filter(withdrawn_at=None)
+        topics = in_use.order_by("topic").values_list("topic", flat=True).distinct()
         field = self.fields["topics"]
         assert isinstance(field, forms.ChoiceField)
         field.choices = [(topic, topic) for topic in topics]
 
     def request(self) -> BatchRequest:
         scheme = Scheme.SENTENCE if self.cleaned_data["sentences"] else Scheme.SPEECH
-        return BatchRequest.of({**self.cleaned_data, "scheme": scheme})
+        lines = self.cleaned_data["speeches"].splitlines()
+        speeches = [line.strip() for line in lines if line.strip()]
+        return BatchRequest.of({**self.cleaned_data, "scheme": scheme, "speeches": speeches})
 
 
-class ChangeForm(forms.Form):
+class ChangeForm(EditForm):
     quota = _field(CHANGING_OPTIONS["quota"], required=True)
+    price = _field(CHANGING_OPTIONS["price"], required=True)
     budget = _field(CHANGING_OPTIONS["budget"])
-    # What the page showed, so that saving never undoes a change that was made since.
-    seen_quota = forms.IntegerField(widget=forms.HiddenInput, required=False)
-    seen_budget = forms.DecimalField(widget=forms.HiddenInput, required=False)
 
     def __init__(self, batch: Batch, data: Any) -> None:
         currency = batch.project.currency
         budget = None if batch.budget is None else exactly(batch.budget, currency)
-        shown = {"quota": batch.quota, "budget": budget}
-        super().__init__(data, initial=shown | {f"seen_{name}": shown[name] for name in shown})
+        stored = {"quota": batch.quota, "price": exactly(batch.price, currency), "budget": budget}
+        super().__init__(data, stored=stored)
         self.fields["budget"].help_text += f" In {currency}, or empty for no limit."
-
-    def seen(self) -> dict[str, Any]:
-        return {name: self.cleaned_data[f"seen_{name}"] for name in ("quota", "budget")}
-
-    def changes(self) -> dict[str, Any]:
-        typed = self.cleaned_data
-        return {name: typed[name] for name, seen in self.seen().items() if typed[name] != seen}
 
 
 class StateForm(forms.Form):

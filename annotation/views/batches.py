@@ -1,11 +1,13 @@
 """The admin's pages for batches. A batch opens only after its cost has been shown."""
 
+from functools import partial
+
 from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from annotation.errors import ConflictError
+from annotation.errors import InputError
 from annotation.models import Batch, Unit
 from annotation.people.access import Access, Right
 from annotation.planning.batches import change_batch
@@ -16,6 +18,7 @@ from annotation.serving.served_unit import sample_unit
 from annotation.views.base import WITH_FORM, button, cleaned, page, paged, posted, refusals_on, show
 from annotation.views.batch_forms import ChangeForm, StateForm
 from annotation.views.desk import desk_context
+from annotation.views.previews import Preview
 from annotation.views.stale import refuse_stale
 from annotation.wording import plural
 
@@ -32,11 +35,15 @@ def batch_list(request: HttpRequest, access: Access) -> HttpResponse:
 def batch(request: HttpRequest, access: Access, batch_id: int) -> HttpResponse:
     batch = _batch(access, batch_id)
     form = ChangeForm(batch, posted(request))
+    preview = Preview(request)
     if form.is_valid():
         with refusals_on(form):
-            _save(request, access, batch, form)
-            return redirect(request.path)
-        batch.refresh_from_db()
+            changes = form.changes()
+            changes["lift_budget"] = "budget" in changes and changes["budget"] is None
+            act = partial(change_batch, batch=batch, actor=access.account)
+            if effect := preview.confirm(act, **changes) if "price" in changes else act(**changes):
+                messages.success(request, f"Saved. {effect}")
+                return redirect(request.path)
     rows = paged(request, batch.units.order_by("pk").values_list("pk", flat=True))
     units = Unit.objects.filter(pk__in=list(rows)).order_by("pk")
     return show(
@@ -48,34 +55,46 @@ def batch(request: HttpRequest, access: Access, batch_id: int) -> HttpResponse:
         saving=savings_of([batch]).get(batch.pk),
         quiz_pool=batch.units.filter(kind=Unit.Kind.TEST).count(),
         form=form,
+        preview=preview,
         rows=rows,
         units=units.values(
-            "pk", "kind", "round", "counted", "quota", "held", "speech__key", "speech__topic"
+            "pk",
+            "kind",
+            "round",
+            "counted",
+            "quota",
+            "held",
+            "is_withdrawn",
+            "asks_again",
+            "speech__key",
+            "speech__topic",
         ).annotate(claims=Count("questions"), tests=Count("questions__test")),
     )
 
 
-def _save(request: HttpRequest, access: Access, batch: Batch, form: ChangeForm) -> None:
-    changes = form.changes()
-    lifts_budget = "budget" in changes and changes["budget"] is None
+@page(Right.MANAGE)
+def review_state(request: HttpRequest, access: Access, batch_id: int) -> HttpResponse:
+    """What closing, voiding or reopening would change."""
+    batch, state = _batch(access, batch_id), request.GET.get("state", Batch.State.CLOSED)
     try:
-        change_batch(
-            batch=batch, lift_budget=lifts_budget, seen=form.seen(), actor=access.account, **changes
-        )
-        messages.success(request, "Saved.")
-    except ConflictError as error:
-        # Not on the form, which would go on showing the values that are out of date.
+        effect = change_batch(batch=batch, state=state, actor=access.account, dry_run=True)
+    except InputError as error:
         messages.error(request, str(error))
+        return redirect("batch", access.project.slug, batch.pk)
+    return show(
+        request, access, "annotation/batch_state.html", batch=batch, state=state, effect=effect
+    )
 
 
 @button(Right.MANAGE)
 def set_state(request: HttpRequest, access: Access, batch_id: int) -> str:
     batch = _batch(access, batch_id)
     refuse_stale(request, "The batch's state", batch.state)
-    change_batch(batch=batch, actor=access.account, **cleaned(StateForm(request.POST)))
+    effect = change_batch(batch=batch, actor=access.account, **cleaned(StateForm(request.POST)))
     [progress] = progress_of([batch])
-    has_no_effect = batch.state == Batch.State.OPEN and not progress.is_under_way
-    return f"{batch} is {batch.state}. {progress.status.meaning if has_no_effect else ''}".strip()
+    if batch.state == Batch.State.OPEN and not progress.is_under_way:
+        effect.lines.append(progress.status.meaning)
+    return str(effect) or f"{batch} is {batch.state} already."
 
 
 @button(Right.MANAGE)

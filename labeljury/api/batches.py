@@ -21,6 +21,7 @@ from annotation.planning.batches import change_batch, open_batch
 from annotation.planning.known_answers import make_tests_from_experts
 from annotation.planning.progress import BatchStatus, progress_of
 from annotation.planning.savings import Saving, savings_of
+from labeljury.api.corrections import TrialSerializer
 from labeljury.projects.batch_requests import with_current_labels
 from labeljury.runtime.waiting import await_refresh_briefly
 
@@ -96,7 +97,12 @@ class BatchChangeSerializer(serializers.Serializer[Any]):
     """A budget of null lifts it."""
 
     def get_fields(self) -> dict[str, Any]:
-        return {of.name: _field(argument, of) for argument, of in CHANGING_OPTIONS.items()}
+        options = {of.name: _field(argument, of) for argument, of in CHANGING_OPTIONS.items()}
+        return options | TrialSerializer().get_fields()
+
+
+class ChangedBatchSerializer(BatchSerializer):
+    effect = serializers.ListField(child=serializers.CharField(), help_text="In sentences.")
 
 
 class SavingSerializer(serializers.Serializer[Any]):
@@ -144,13 +150,16 @@ class Batches(Resource):
         batch = self.get_serializer(progress_of([plan.batch])[0]).data
         return Response({**batch, "warnings": plan.warnings}, 201)
 
-    @extend_schema(request=BatchChangeSerializer)
+    @extend_schema(request=BatchChangeSerializer, responses=ChangedBatchSerializer)
     def partial_update(self, request: Request, **route: Any) -> Response:
-        """Pause, close or reopen the batch, or change its quota or budget."""
+        """Pause, close, void or reopen the batch, or change its quota, pay or budget."""
         batch, changes = self.get_object(), parse(request, BatchChangeSerializer)
         lifts_budget = "budget" in changes and changes["budget"] is None
-        change_batch(batch=batch, lift_budget=lifts_budget, actor=self.access.account, **changes)
-        return self.reply(progress_of([batch])[0])
+        effect = change_batch(
+            batch=batch, lift_budget=lifts_budget, actor=self.access.account, **changes
+        )
+        changed = self.get_serializer(progress_of([batch])[0]).data
+        return Response({**changed, "effect": effect.lines})
 
     @extend_schema(responses=SavingSerializer)
     @action(methods=["GET"], detail=True)

@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from typing import Any
 
 import django_filters
@@ -7,14 +8,16 @@ from rest_framework.mixins import ListModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from aggregation.api.serializers import VoteSerializer
-from aggregation.labels.pair_votes import votes_on
+from aggregation.api.serializers import TallySerializer, VoteSerializer
+from aggregation.labels.pair_votes import tally_of, votes_on
 from aggregation.models import Label
 from annotation.api.base import Resource
 from annotation.labels import CAPTIONS
 from annotation.models import Audio, Pair, Speech
-from annotation.people.access import Right
+from annotation.people.access import Access, Right
 from annotation.people.public_links import audio_path
+from labeljury.api.corrections import Withdrawing
+from labeljury.refresh.freshness import labels_are_outdated
 
 
 class SpeechSerializer(serializers.ModelSerializer[Speech]):
@@ -29,7 +32,17 @@ class SpeechSerializer(serializers.ModelSerializer[Speech]):
 
     class Meta:
         model = Speech
-        fields = ("speech_id", "topic", "stance", "text", "audio_url", "audio_state", "audio_fault")
+        fields = (
+            "speech_id",
+            "topic",
+            "stance",
+            "text",
+            "audio_url",
+            "audio_state",
+            "audio_fault",
+            "version",
+            "withdrawn_at",
+        )
 
     def get_audio_url(self, speech: Speech) -> str | None:
         return audio_path(self.context["access"].project.slug, speech)
@@ -44,7 +57,7 @@ class SpeechFilters(django_filters.FilterSet):  # type: ignore[misc]
         fields = ("topic", "stance")
 
 
-class Speeches(ListModelMixin, Resource):
+class Speeches(ListModelMixin, Withdrawing):
     """The speeches, in the order in which they were loaded."""
 
     model = Speech
@@ -75,7 +88,10 @@ class PairSerializer(serializers.Serializer[Any]):
     speech_id = serializers.CharField(source="pair.speech.key")
     claim_id = serializers.CharField(source="pair.claim_key")
     claim = serializers.CharField(source="pair.claim")
-    result = CollectiveLabelSerializer(source="pair.label", allow_null=True)
+    withdrawn_at = serializers.DateTimeField(allow_null=True, help_text="Its own, or its speech's.")
+    result = CollectiveLabelSerializer(allow_null=True)
+    is_outdated = serializers.BooleanField(help_text="A decision has been made since `result`.")
+    tally = TallySerializer()
     votes = VoteSerializer(many=True)
 
 
@@ -99,9 +115,19 @@ class Pairs(Resource):
         return pairs.select_related("speech", "label").defer("speech__text").order_by("pk")
 
     def list(self, request: Request, slug: str) -> Response:
-        return self.reply_page(lambda pairs: _with_votes(pairs, self.access.name_field))
+        return self.reply_page(lambda pairs: [*_with_votes(pairs, self.access)])
 
 
-def _with_votes(pairs: list[Pair], name_field: str) -> list[dict[str, object]]:
-    votes = votes_on([pair.pk for pair in pairs], name_field=name_field)
-    return [{"pair": pair, "votes": votes[pair.pk]} for pair in pairs]
+def _with_votes(pairs: list[Pair], access: Access) -> Iterator[dict[str, object]]:
+    votes = votes_on(access.project, pairs, name_field=access.name_field)
+    is_outdated = labels_are_outdated(access.project)
+    for pair in pairs:
+        withdrawn_at = pair.withdrawn_at or pair.speech.withdrawn_at
+        yield {
+            "pair": pair,
+            "withdrawn_at": withdrawn_at,
+            "result": None if withdrawn_at else getattr(pair, "label", None),
+            "is_outdated": is_outdated,
+            "tally": tally_of(votes[pair.pk]),
+            "votes": votes[pair.pk],
+        }

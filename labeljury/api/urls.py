@@ -3,6 +3,7 @@ from django.urls import path
 from annotation.api.base import PROJECT, new_router
 from labeljury.api import (
     batches,
+    corrections,
     erasure,
     lifecycle,
     mail,
@@ -18,6 +19,7 @@ router = new_router()
 router.register("projects", projects.Projects, "api-projects")
 router.register(f"{PROJECT}/speeches", speeches.Speeches, "api-speeches")
 router.register(f"{PROJECT}/pairs", speeches.Pairs, "api-pairs")
+router.register(f"{PROJECT}/corrections", corrections.Corrections, "api-text-corrections")
 router.register(f"{PROJECT}/batches", batches.Batches, "api-batches")
 router.register(f"{PROJECT}/releases", releases.Releases, "api-releases")
 router.register(f"{PROJECT}/schemes", schemes.Schemes, "api-schemes")

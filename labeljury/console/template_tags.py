@@ -14,6 +14,7 @@ from annotation.currencies import exactly
 from annotation.labels import CAPTIONS
 from annotation.wording import plural
 from labeljury.console.navigation import Link, menu_for
+from labeljury.refresh.freshness import labels_are_outdated
 
 register = template.Library()
 
@@ -110,3 +111,9 @@ def sortable(context: RequestContext, key: str, text: str, look: str = "number")
         query.urlencode(),
         text,
     )
+
+
+@register.inclusion_tag("labeljury/outdated_labels.html", takes_context=True)
+def outdated_labels(context: RequestContext) -> dict[str, bool]:
+    """For every page that shows labels."""
+    return {"are_outdated": labels_are_outdated(context["project"])}

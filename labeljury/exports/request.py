@@ -30,7 +30,7 @@ class ExportRequest(Publication):
         return batches.filter(audience=self.audience) if self.audience else batches
 
     def speeches(self, project: Project) -> QuerySet[Speech]:
-        speeches = project.speeches.order_by("pk")
+        speeches = project.speeches.filter(withdrawn_at=None).order_by("pk")
         if self.is_limited:
             return speeches.filter(pk__in=self.batches(project).values("units__speech"))
         return speeches

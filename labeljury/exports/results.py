@@ -6,6 +6,7 @@ from functools import partial
 
 import pandas as pd
 
+from aggregation.labels.standing_rulings import standing_rulings
 from annotation.models import Audience, Project
 from annotation.snapshots.reading import read_snapshot
 from annotation.snapshots.snapshot import Snapshot
@@ -42,7 +43,7 @@ def results_for(project: Project, request: ExportRequest) -> Results:
 
 def _foreseen(project: Project, request: ExportRequest) -> Results:
     """This takes the memory of a refresh, since the statistics need all the votes at once."""
-    state, rulings = State(project), project.rulings.all()
+    state, rulings = State(project), standing_rulings(project)
     foresee(state)
     if request.is_limited:
         batches = request.batches(project)
@@ -61,6 +62,6 @@ def _foreseen(project: Project, request: ExportRequest) -> Results:
 
 def _limit(state: State, batches: list[int]) -> None:
     state.snapshot = state.snapshot.of_batches(batches)
-    judgments = state.snapshot.judgments
+    judgments = pd.concat([state.snapshot.judgments, state.snapshot.annulled])
     present = set(zip(judgments["member"], judgments["audience"], strict=True))
     state.verdicts = [v for v in state.verdicts if (v.score.member_id, v.score.audience) in present]

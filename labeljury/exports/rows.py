@@ -7,14 +7,26 @@ from functools import cached_property
 
 import pandas as pd
 from django.db.models import Count, Model, Q, QuerySet
+from django.db.models.functions import Coalesce
 
-from aggregation.labels.ballots import superseded
 from annotation.db.chunks import in_chunks
 from annotation.labels import LABELS, NO_MENTION
-from annotation.models import Audio, Judgment, KnownAnswer, Pair, Project, Scheme, Speech
+from annotation.models import (
+    Audio,
+    Judgment,
+    KnownAnswer,
+    Pair,
+    Project,
+    Scheme,
+    Speech,
+    TextCorrection,
+    Unit,
+)
+from annotation.serving.annulments import VERSION_JUDGED
 from annotation.serving.evidence import EvidenceSpan, evidence_spans
 from annotation.snapshots.frames import ABSENT, frame_of
 from labeljury.exports.files import AUDIO
+from labeljury.exports.given_answers import every_answer
 from labeljury.exports.request import ExportRequest
 from labeljury.exports.results import Results
 from labeljury.exports.splits import split_topics
@@ -88,12 +100,11 @@ class Dataset:
     def _answers_about(self, speech_ids: Sequence[int]) -> pd.DataFrame:
         """By speech and then by time. Only an answer about the same speech supersedes one."""
         snapshot = self.results.snapshot_of(speech_ids)
-        answers = snapshot.answers.assign(superseded=superseded(snapshot))
+        judgments, answers = every_answer(snapshot)
         for column in ("pair", "test", "sentence_start", "sentence_end"):
             answers[column] = snapshot.asked(column, answers)
-        speech = snapshot.judgments["speech"].to_numpy()[answers["row"]]
-        answers = answers.take(speech.argsort(kind="stable")).reset_index(drop=True)
-        judgments = self._described(snapshot.judgments, speech_ids)
+        is_in_quiz = (judgments["kind"] == Unit.Kind.TEST).to_numpy()[answers["row"]]
+        judgments = self._described(judgments, speech_ids)
         rows = judgments.take(answers["row"].to_numpy()).reset_index(drop=True)
 
         def keys(claims: QuerySet[Pair] | QuerySet[KnownAnswer], column: str) -> "pd.Series[str]":
@@ -107,7 +118,7 @@ class Dataset:
                 keys(KnownAnswer.objects.all(), "test")
             ),
             label=_label_names(answers["label"]),
-            is_test=~(answers["is_claim"] | answers["is_sentence"]),
+            is_test=is_in_quiz | (answers["test"] != ABSENT),
             **answers.filter(like="sentence_").astype("Int64").replace(ABSENT, pd.NA),
             known_answer=_label_names(answers["known"]),
             counted=reason == "",
@@ -116,9 +127,12 @@ class Dataset:
 
     def _described(self, judgments: pd.DataFrame, speech_ids: Sequence[int]) -> pd.DataFrame:
         keys = dict(Speech.objects.filter(pk__in=speech_ids).values_list("pk", "key"))
+        judged = Judgment.objects.filter(unit__speech__in=speech_ids, unit__speech__version__gt=1)
+        versions = dict(judged.values_list("pk", Coalesce(VERSION_JUDGED, "unit__speech__version")))
         return judgments.drop(columns=["answers", "kind", "scheme"]).assign(
             batch=judgments["batch"].map(self._batch_names),
             speech_id=judgments["speech"].map(keys),
+            text_version=judgments["judgment"].map(versions).fillna(1).astype("int64"),
             annotator=judgments["member"].map(self._names),
             # For imported votes only the time of loading is known, which would mislead.
             submitted_at=judgments["submitted_at"].mask(judgments["imported"]),
@@ -126,7 +140,7 @@ class Dataset:
         )
 
     def evidence(self) -> Iterator[pd.DataFrame]:
-        marked = self.judgments.filter(evidence__isnull=False)
+        marked = self.judgments.filter(evidence__isnull=False, unit__speech__withdrawn_at=None)
         speeches = marked.values("unit__speech")
         for speech_ids in _speeches_in_chunks(self.judgments.filter(unit__speech__in=speeches)):
             found = evidence_spans(marked.filter(unit__speech__in=speech_ids))
@@ -137,7 +151,8 @@ class Dataset:
             answers = self._answers_about(speech_ids).drop(
                 columns=["sentence_start", "sentence_end"]
             )
-            yield answers.merge(spans, on=["judgment", "claim_id"])
+            # The evidence is that of the latest answers, not of those that they amended.
+            yield answers[~answers["is_amended"]].merge(spans, on=["judgment", "claim_id"])
 
     def annotators(self) -> Iterator[pd.DataFrame]:
         measures = ("units", "kappa", "max_kappa", "test_failure", "accept_rate", "mean_seconds")
@@ -182,6 +197,23 @@ class Dataset:
                     "audio": f"{AUDIO}{speech.audio}" if speech.audio else None,
                 }
                 for speech in speeches
+            )
+
+    def corrections(self) -> Iterator[pd.DataFrame]:
+        """What is withdrawn stays out, with its former texts."""
+        corrections = TextCorrection.objects.filter(
+            speech__in=self.request.speeches(self.project), pair__withdrawn_at=None
+        ).order_by("pk")
+        for chunk in in_chunks(list(corrections.values_list("pk", flat=True)), CHUNK_SPEECHES):
+            yield frame_of(
+                corrections.filter(pk__in=chunk),
+                speech_id=("speech__key", "str"),
+                claim_id=("pair__claim_key", "str"),
+                text_version=("version", "int64"),
+                former_text=("former_text", "str"),
+                text=("text", "str"),
+                answers_stand=("answers_stand", "bool"),
+                corrected_at=("created_at", "time"),
             )
 
     def recordings(self) -> QuerySet[Audio]:

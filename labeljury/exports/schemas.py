@@ -29,7 +29,7 @@ AUDIENCE = (TEXT, "crowd, channel or experts")
 BATCH = (TEXT, "The batch's name")
 JUDGMENT = (COUNT, "Shared by the answers that were submitted together")
 IS_TEST = (FLAG, "It was served as a test, or as filler in one, and never votes")
-COUNTED = (FLAG, "It is not set aside, surplus or superseded")
+COUNTED = (FLAG, "It is in the results; otherwise see reason")
 REASON = (TEXT, "Why it is not counted")
 MENTIONED = (FLAG, "The label is anything but no_mention")
 AGREEMENT = (NUMBER, "The majority's share of the votes, on mentioned or not")
@@ -79,6 +79,7 @@ ANSWERS = _schema(
     copied_characters=(COUNT, "How much of the speech was copied during it"),
     sentence_start=START,
     sentence_end=END,
+    text_version=(COUNT, "The version of the speech and its claims that was judged"),
 )
 ANNOTATORS = _schema(
     annotator=ANNOTATOR,
@@ -106,6 +107,16 @@ SPEECHES = _schema(
     topic=TOPIC,
     stance=(TEXT, "pro or con, if known"),
     text=(TEXT, "The speech"),
+)
+
+CORRECTIONS = _schema(
+    speech_id=SPEECH_ID,
+    claim_id=(TEXT, "The claim that was corrected; empty if it was the speech"),
+    text_version=(COUNT, "The first version with the new text"),
+    former_text=(TEXT, "What it read in the versions before"),
+    text=(TEXT, "What it read from then on"),
+    answers_stand=(FLAG, "An admin found that the two texts mean the same"),
+    corrected_at=(TIME, "When"),
 )
 EVIDENCE = _schema(
     batch=BATCH,

@@ -22,6 +22,7 @@ ROW_OF = {
     "speeches": "A row per speech",
     "evidence": "A row per sentence that an annotator marked in support of a claim",
     "sentences": "A row per sentence and claim that were judged together, with their label",
+    "corrections": "A row per correction of a speech's or a claim's text",
     **{split: f"The rows of labels in the {split} split" for split in SHARES},
 }
 COUNTED_COLUMNS = {
@@ -70,6 +71,7 @@ def write_tables(dataset: Dataset, drafts: Drafts) -> dict[str, Table]:
     for name, chunks, schema in (
         ("evidence", dataset.evidence(), schemas.EVIDENCE),
         ("sentences", dataset.sentences(), schemas.SENTENCES),
+        ("corrections", dataset.corrections(), schemas.CORRECTIONS),
     ):
         if (first := next(chunks, None)) is not None:
             tables.append(written(name, chain([first], chunks), schema))

@@ -1,8 +1,8 @@
 """What the product's commands share: a ready database, plain errors and a few argument types."""
 
 import sys
-from argparse import ArgumentTypeError
-from collections.abc import Collection, Iterable
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, TypeVar
 
 from django.conf import settings
@@ -79,6 +79,18 @@ def add_encoding_option(parser: CommandParser) -> None:
         metavar="NAME",
         help="that of every text file given, such as cp1252 or shift_jis (default: a guess)",
     )
+
+
+def add_dry_run_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--dry-run", action="store_true", help="only say what would change")
+
+
+def effect_lines(lines: Sequence[str], *, dry_run: bool) -> list[str]:
+    """What a correction did, or would do, as a terminal may show it."""
+    if not lines:
+        return ["Nothing needed changing."]
+    ending = ["This was a dry run, so nothing has changed."] if dry_run else []
+    return [*map(on_one_line, lines), *ending]
 
 
 def site_url() -> str:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from annotation.models import Job, Project
 from labeljury.models import StageRun, StoredSummary
 from labeljury.refresh.stages import STAGES, URGENT
+from labeljury.refresh.stages.labels import Labels
 from labeljury.refresh.state import State
 
 # The kinds of job: all the stages, or only the urgent ones.
@@ -39,6 +40,13 @@ def freshness_of(project: Project) -> Freshness:
 def is_stale(project: Project) -> bool:
     state = State(project)
     return any(stage.is_stale(state) for stage in STAGES)
+
+
+def labels_are_outdated(project: Project) -> bool:
+    """By a ruling, a setting or another decision. New votes alone only make them stale."""
+    state, stage = State(project), Labels()
+    run = state.runs.get(stage.name)
+    return run is not None and not stage.decisions(state).items() <= run.inputs.items()
 
 
 def due_job(project: Project) -> str | None:

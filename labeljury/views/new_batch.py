@@ -20,7 +20,12 @@ from labeljury.runtime.waiting import await_refresh_briefly
 @page(Right.MANAGE, WITH_FORM)
 def new_batch(request: HttpRequest, access: Access) -> HttpResponse:
     project, plan = access.project, None
-    form = OpenForm(project, posted(request), audience=request.GET.get("audience"))
+    form = OpenForm(
+        project,
+        posted(request),
+        audience=request.GET.get("audience"),
+        speeches=request.GET.getlist("speech"),
+    )
     if form.is_valid():
         with refusals_on(form):
             wanted = with_current_labels(project, form.request(), catch_up=await_refresh_briefly)

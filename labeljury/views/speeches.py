@@ -4,9 +4,9 @@ from django.db.models import Count, F, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from aggregation.labels.pair_votes import marked_sentences, votes_on
+from aggregation.labels.pair_votes import marked_sentences, tally_of, votes_on
 from annotation.labels import NO_MENTION
-from annotation.models import Audio, Speech
+from annotation.models import Audio, Pair, Speech
 from annotation.people.access import Access, Right
 from annotation.people.public_links import audio_path
 from annotation.sentences.paragraphs import paragraphs
@@ -20,13 +20,17 @@ def speech_list(request: HttpRequest, access: Access) -> HttpResponse:
         speeches = speeches.filter(Q(key__icontains=words) | Q(topic__icontains=words))
     if only_damaged := request.GET.get("audio") == Audio.State.DAMAGED:
         speeches = speeches.filter(audio__state=Audio.State.DAMAGED)
+    if only_withdrawn := request.GET.get("show") == "withdrawn":
+        pairs = Pair.objects.filter(speech__project=access.project, withdrawn_at__isnull=False)
+        speeches = speeches.filter(Q(withdrawn_at__isnull=False) | Q(pk__in=pairs.values("speech")))
     rows = paged(request, speeches.values_list("pk", flat=True))
     counted = (
         Speech.objects.filter(pk__in=list(rows))
         .order_by("pk")
-        .values("pk", "key", "topic", "stance", "audio__state", "audio__fault")
+        .values("pk", "key", "topic", "stance", "audio__state", "audio__fault", "withdrawn_at")
         .annotate(
             claims=Count("pairs"),
+            withdrawn=Count("pairs__withdrawn_at"),
             labelled=Count("pairs__label"),
             mentioned=Count("pairs__label", filter=~Q(pairs__label__label=NO_MENTION)),
         )
@@ -38,6 +42,7 @@ def speech_list(request: HttpRequest, access: Access) -> HttpResponse:
         rows=rows,
         speeches=counted,
         only_damaged=only_damaged,
+        only_withdrawn=only_withdrawn,
     )
 
 
@@ -53,7 +58,7 @@ def speech(request: HttpRequest, access: Access, speech_id: int) -> HttpResponse
     if opened and "page" not in request.GET:
         ids = [str(pk) for pk in pairs.values_list("pk", flat=True)]
         rows = rows.paginator.page(ids.index(opened) // ROWS_PER_PAGE + 1 if opened in ids else 1)
-    votes = votes_on([pair.pk for pair in rows], name_field=access.name_field)
+    votes = votes_on(access.project, list(rows), name_field=access.name_field)
     return show(
         request,
         access,
@@ -64,7 +69,13 @@ def speech(request: HttpRequest, access: Access, speech_id: int) -> HttpResponse
         audio_url=audio_path(access.project.slug, speech),
         rows=rows,
         pairs=[
-            (pair, votes[pair.pk], marked_sentences(votes[pair.pk], speech.text)) for pair in rows
+            (
+                pair,
+                votes[pair.pk],
+                tally_of(votes[pair.pk]),
+                marked_sentences(votes[pair.pk], speech.text),
+            )
+            for pair in rows
         ],
         by_agreement=by_agreement,
         opened=opened,

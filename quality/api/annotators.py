@@ -67,7 +67,7 @@ class MarkedJudgmentSerializer(serializers.Serializer[Any]):
     copied_characters = serializers.IntegerField(
         source="judgment.copied_characters", allow_null=True
     )
-    reason = serializers.CharField(source="judgment.exclusion", help_text="Why it does not count.")
+    reason = serializers.CharField(help_text="Why it does not count.")
     answers = serializers.IntegerField()
     mentioned = serializers.IntegerField()
     agreed = serializers.IntegerField(help_text="With the pair's label.")

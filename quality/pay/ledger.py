@@ -12,6 +12,7 @@ from decimal import Decimal
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
 
 from annotation import log, world
 from annotation.db.chunks import in_chunks
@@ -25,6 +26,8 @@ from quality.pay.money import MAX_AMOUNT, ZERO, checked_amount, scaled_sum, unsc
 
 Kind = LedgerEntry.Kind
 DOUBLE_CLICK = timedelta(minutes=1)
+# A unit that was withdrawn in someone's hands is paid like one that they submitted.
+HAS_EARNED = Q(state=Assignment.State.SUBMITTED) | Q(recalled_at__isnull=False)
 PARTS = {
     "work": Q(kind=Kind.WORK),
     "withheld": Q(kind__in=[Kind.WITHHELD, Kind.RESTORED]),
@@ -59,16 +62,16 @@ def keeping_books(project: Project) -> Iterator[None]:
         yield
 
 
-def submitted_for_pay(project: Project) -> QuerySet[Assignment]:
+def earning_units(project: Project) -> QuerySet[Assignment]:
     """Prolific pays its participants for their units, so the ledger leaves those out."""
     ours = project.members.exclude(origin=Member.Origin.PROLIFIC)
-    return Assignment.objects.filter(member__in=ours, state=Assignment.State.SUBMITTED)
+    return Assignment.objects.filter(HAS_EARNED, member__in=ours)
 
 
 def enter_work(project: Project, members: Sequence[int] | None = None) -> None:
-    """Give each submitted unit that its budget covers an entry, if it has none yet."""
+    """Give each unit that its budget covers an entry, if it has none yet."""
     entered = LedgerEntry.objects.filter(assignment=OuterRef("pk"), kind=Kind.WORK)
-    due = submitted_for_pay(project).filter(~Exists(entered), funded=True)
+    due = earning_units(project).filter(~Exists(entered), funded=True)
     due = due if members is None else due.filter(member__in=members)
     # A few at a time, so that a long backlog holds up no annotator.
     for turn, some in enumerate(in_chunks(list(due.order_by("pk").values_list("pk", flat=True)))):
@@ -81,7 +84,7 @@ def enter_work(project: Project, members: Sequence[int] | None = None) -> None:
                     kind=Kind.WORK, assignment_id=pk, member_id=who, amount=price, created_at=when
                 )
                 for pk, who, price, when in rows.values_list(
-                    "pk", "member", "price", "judgment__submitted_at"
+                    "pk", "member", "price", Coalesce("recalled_at", "judgment__submitted_at")
                 )
             )
 

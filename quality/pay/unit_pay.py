@@ -7,7 +7,7 @@ from decimal import Decimal
 from uuid import UUID
 
 from django.db import models
-from django.db.models import Case, Exists, OuterRef, QuerySet, Subquery, Value, When
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 
 from annotation import log
@@ -20,7 +20,7 @@ from annotation.serving import slots
 from annotation.serving.feedback import typed_text
 from annotation.wording import plural
 from quality.models import LedgerEntry
-from quality.pay.ledger import Kind, enter_work, keeping_books, reason_for_member
+from quality.pay.ledger import HAS_EARNED, Kind, enter_work, keeping_books, reason_for_member
 from quality.pay.money import ZERO
 
 
@@ -42,17 +42,17 @@ GRANTABLE = (Outcome.WITHHELD, Outcome.WAITING, Outcome.DECLINED)
 
 
 def finished_units(project: Project) -> QuerySet[Assignment]:
-    """Submitted and skipped units, each with its `outcome` and the admin's last `reason`."""
+    """Submitted, recalled and skipped units, with their `outcome` and the admin's last `reason`."""
     entries = LedgerEntry.objects.filter(assignment=OuterRef("pk"))
     last = entries.order_by("-pk")[:1]
     finished = Assignment.objects.filter(
-        member__project=project, state__in=[Assignment.State.SUBMITTED, Assignment.State.SKIPPED]
+        HAS_EARNED | Q(state=Assignment.State.SKIPPED), member__project=project
     )
     session = StudySession.objects.filter(
         member=OuterRef("member"), started_at__lte=OuterRef("first_shown_at")
     ).order_by("-pk")[:1]
     outcome = Case(
-        When(state=Assignment.State.SKIPPED, then=Value(Outcome.SKIPPED)),
+        When(state=Assignment.State.SKIPPED, recalled_at=None, then=Value(Outcome.SKIPPED)),
         When(
             member__origin=Member.Origin.PROLIFIC,
             submission_status__in=StudySession.UNPAID,

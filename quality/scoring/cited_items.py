@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from annotation.labels import LABEL_OF_LETTER, UNANSWERED
-from annotation.models import Judgment, Pair, Question
+from annotation.models import Batch, Judgment, Pair, Question
 from annotation.snapshots.snapshot import place_of_item
 from quality.models import Score, Separation
 from quality.scoring.separations import evidence_of, separations_of
@@ -51,7 +51,7 @@ def _cited_items(score: Score, reasons: list[dict[str, Any]]) -> list[list[Cited
         member=score.member_id,
         unit__in={question.unit_id for question in questions},
         unit__batch__audience=score.audience,
-    )
+    ).exclude(unit__batch__state=Batch.State.VOID)
     found = {}
     for unit, letters in theirs.order_by("pk").values_list("unit", "answers"):
         for asked in questions:

@@ -110,9 +110,8 @@ def _timed(judgments: pd.DataFrame, chosen: NDArray[np.bool_]) -> pd.DataFrame:
     timed = judgments.assign(chosen=chosen).dropna(subset="seconds")
     by_sentence = timed["scheme"] == Scheme.SENTENCE
     # Only the first unit of a speech includes reading it.
-    timed = timed[
-        timed["chosen"] & (by_sentence | ~timed.duplicated(["member", "speech", "scheme"]))
-    ]
+    has_read = timed.duplicated(["member", "speech", "scheme"]) | timed["is_rereading"]
+    timed = timed[timed["chosen"] & (by_sentence | ~has_read)]
     by_sentence = timed["scheme"] == Scheme.SENTENCE
     return timed[by_sentence == (by_sentence.groupby(timed["member"]).transform("mean") > 0.5)]
 

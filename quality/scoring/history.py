@@ -1,7 +1,7 @@
 """An annotator's judgments one by one, as evidence that an admin can check."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
@@ -9,6 +9,7 @@ from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 from annotation.labels import LABEL_OF_LETTER, NO_MENTION, UNANSWERED, agree_on_mention
 from annotation.models import Audience, Judgment, KnownAnswer, Member, Question, Unit
 from annotation.serving import pace
+from annotation.serving.annulments import Annulments, letters_with
 from annotation.serving.marking import IS_MARKED, passes
 
 
@@ -21,6 +22,12 @@ class MarkedJudgment:
     agreed: int = 0  # With the pair's label, in which their own vote may have a part.
     tests: int = 0
     tests_failed: int = 0
+    annulment: str = ""  # Why none of its answers is in the results, if a correction is the cause.
+
+    @property
+    def reason(self) -> str:
+        """Why it does not count; empty if it does."""
+        return self.annulment or self.judgment.exclusion
 
     @property
     def is_rushed(self) -> bool:
@@ -53,9 +60,10 @@ def marked(judgments: Sequence[Judgment]) -> list[MarkedJudgment]:
     ):
         questions[unit].append((position, known, is_ignored, label))
     rows = [MarkedJudgment(judgment) for judgment in judgments]
+    letters = _standing_answers(rows)
     for row in rows:
         for position, known, is_ignored, label in questions[row.judgment.unit_id]:
-            if (letter := row.judgment.answers[position]) == UNANSWERED or is_ignored:
+            if (letter := letters[row.judgment.pk][position]) == UNANSWERED or is_ignored:
                 continue
             given = LABEL_OF_LETTER[letter]
             if known:
@@ -66,22 +74,42 @@ def marked(judgments: Sequence[Judgment]) -> list[MarkedJudgment]:
                 row.mentioned += given != NO_MENTION
                 row.labelled += label is not None
                 row.agreed += label is not None and agree_on_mention(given, label)
-    _add_settled(rows)
+    _add_settled(rows, letters)
     return rows
 
 
-def _add_settled(rows: Sequence[MarkedJudgment]) -> None:
+def _standing_answers(rows: Sequence[MarkedJudgment]) -> dict[int, str]:
+    """Each judgment's letters, less those that are annulled. It notes those that keep none."""
+    if not rows:
+        return {}
+    judgments = [row.judgment for row in rows]
+    annulments = Annulments(judgments[0].member.project, {of.unit.speech_id for of in judgments})
+    asked = defaultdict(list)
+    questions = Question.objects.filter(unit__in=[judgment.unit_id for judgment in judgments])
+    for unit_id, pair, test in questions.order_by("position").values_list("unit", "pair", "test"):
+        asked[unit_id].append((pair, test))
+    letters = {}
+    for row, judgment in zip(rows, judgments, strict=True):
+        unit, version = judgment.unit, (judgment.assignment or judgment).former_version
+        why = annulments.of_answers(
+            asked[unit.pk], batch=unit.batch_id, speech=unit.speech_id, version=version
+        )
+        letters[judgment.pk] = letters_with("", judgment.answers, why)
+        row.annulment = why[0] if all(why) else ""
+    return letters
+
+
+def _add_settled(rows: Sequence[MarkedJudgment], letters: Mapping[int, str]) -> None:
     """By the rule of `group_work.marked_tests`."""
-    stated = KnownAnswer.objects.stated().filter(
-        speech=OuterRef("speech"), fingerprint=OuterRef("fingerprint"), retired_at=None
-    )
+    stated = KnownAnswer.objects.stated().in_force()
+    stated = stated.filter(speech=OuterRef("speech"), fingerprint=OuterRef("fingerprint"))
     asked = Question.objects.filter(
         unit__in=[row.judgment.unit_id for row in rows],
         unit__kind=Unit.Kind.WORK,
         test=None,
         sentence_start=None,
     ).exclude(unit__batch__audience=Audience.EXPERTS)
-    in_force = KnownAnswer.objects.filter(~Exists(stated), retired_at=None)
+    in_force = KnownAnswer.objects.in_force().filter(~Exists(stated))
     settled = defaultdict(list)
     for unit, position, known, marks_after in in_force.filter(
         pair__questions__in=asked
@@ -89,7 +117,7 @@ def _add_settled(rows: Sequence[MarkedJudgment]) -> None:
         settled[unit].append((position, known, marks_after))
     for row in rows:
         for position, known, marks_after in settled[row.judgment.unit_id]:
-            letter = row.judgment.answers[position]
+            letter = letters[row.judgment.pk][position]
             if row.judgment.pk > marks_after and letter != UNANSWERED:
                 row.tests += 1
                 row.tests_failed += not passes(LABEL_OF_LETTER[letter], known)

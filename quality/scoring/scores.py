@@ -1,6 +1,6 @@
 """Scores a project's annotators from all their judgments, counted or not."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, fields
 
 from django.db.models import Count
@@ -69,11 +69,28 @@ def compute_scores(
             if audience == Audience.CROWD and member in quizzes:
                 _add_quiz(score, quizzes[member], project.min_test_accuracy)
             scores.append(score)
-    return Scored(scores, alike)
+    return Scored([*scores, *_without_work(snapshot, scores)], alike)
+
+
+def _without_work(snapshot: Snapshot, scores: list[Score]) -> Iterator[Score]:
+    """Someone whose work is all void or withdrawn starts afresh, and is no longer set aside."""
+    had_work = snapshot.annulled[["member", "audience"]].itertuples(index=False, name=None)
+    for member, audience in sorted(set(had_work) - {(of.member_id, of.audience) for of in scores}):
+        yield Score(
+            member_id=member,
+            audience=audience,
+            policy_level=Level.PENDING.value,
+            paper_level=Level.PENDING.value,
+            is_juror=False,
+            is_proven=False,
+            **dict.fromkeys(("units", "answers", "peers", "tests", "tests_failed"), 0),
+        )
 
 
 def _count_skips(project: Project) -> dict[tuple[int, str], int]:
-    skipped = Assignment.objects.filter(member__project=project, state=Assignment.State.SKIPPED)
+    skipped = Assignment.objects.filter(
+        member__project=project, state=Assignment.State.SKIPPED, unit__is_withdrawn=False
+    )
     counts = skipped.values_list("member", "unit__batch__audience").annotate(Count("pk"))
     return {(member, audience): count for member, audience, count in counts}
 

@@ -34,7 +34,7 @@ def newly_settled(project: Project, snapshot: Snapshot, verdicts: Iterable[Verdi
         *project.rulings.values_list("pair", flat=True),
         *snapshot.known_pairs["pair"].tolist(),
     }
-    claims = asked[asked["is_claim"] & ~asked["pair"].isin(closed)]
+    claims = asked[asked["is_claim"] & ~asked["is_omitted"] & ~asked["pair"].isin(closed)]
     candidates = claims.join(_unanimous(snapshot, claims["pair"], verdicts), on="pair", how="inner")
     if candidates.empty:
         return {}
@@ -56,7 +56,9 @@ def newly_settled(project: Project, snapshot: Snapshot, verdicts: Iterable[Verdi
 def _unfinished_units(project: Project) -> list[int]:
     batches = project.batches.filter(scheme=Scheme.SPEECH, imported=False)
     live = batches.filter(state__in=Batch.LIVE).exclude(audience=Audience.EXPERTS)
-    units = Unit.objects.filter(batch__in=list(live), kind=Unit.Kind.WORK, counted__lt=F("quota"))
+    units = Unit.objects.filter(
+        batch__in=list(live), kind=Unit.Kind.WORK, is_withdrawn=False, counted__lt=F("quota")
+    )
     return list(units.values_list("pk", flat=True))
 
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from aggregation.adjudication.rulings import rule
 from aggregation.adjudication.spot_checks import draw_spot_check
+from annotation.corrections.texts import correct_text
 from annotation.loading import uploads
 from annotation.models import AccessLink, Audio, KnownAnswer, Pair
 from annotation.people import invitations
@@ -54,7 +55,10 @@ def specimens(zoo):
     voter = project.members.get(name="voter")
     evidence = {"concern": "copying", "others": [voter.pk]}
     separation = Separation.objects.create(one=annotator, other=voter, evidence=evidence)
+    correct_text(target=Pair.objects.latest("pk"), text="Claim 33.", answers_stand=True)
+    correction = project.text_corrections.get().pk
     return _adjudication(project, admin) | {
+        **dict.fromkeys(["correction_id", "api-text-corrections:pk"], correction),
         "slug": project.slug,
         "pseudonym": annotator.pseudonym,
         "audience": "crowd",

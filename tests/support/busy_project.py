@@ -18,8 +18,9 @@ from django.utils import timezone
 from aggregation.adjudication.rulings import rule
 from aggregation.adjudication.spot_checks import draw_spot_check
 from annotation import world
+from annotation.corrections.texts import correct_text
 from annotation.loading import Sources, load, uploads
-from annotation.models import Account, Member
+from annotation.models import Account, Member, Pair
 from annotation.people import invitations
 from annotation.people.accounts import issue_token
 from annotation.people.consent import accept_consent
@@ -78,6 +79,8 @@ def add_paperwork(project, size=1):
         GUIDELINES.publish(project=project, markdown=edited, actor=admin)
         feedback.announce(project=project, text=f"Part {number} opens on Monday.", actor=admin)
         project.studies.create(name=f"Pilot {number}", units=2, reward=1, completed_code="DONE")
+    for pair in Pair.objects.filter(speech__project=project).order_by("pk")[:size]:
+        correct_text(target=pair, text=f"{pair.claim}!", answers_stand=True)
     # A pair that awaits a blind spot check is hidden from those who rule.
     sampled = draw_spot_check(project=project, size=3 * size, actor=admin).sample.values("pair")
     for label in project.pair_labels.exclude(pair__in=sampled).order_by("pk")[:size]:

@@ -90,6 +90,21 @@ class Campaign:
     def judge(self, name, answer="explicit", *, address=None):
         return self.submit(self.take(name), answer, address=address)
 
+    def speech(self, key):
+        return self.project.speeches.get(key=key)
+
+    def pair(self, speech, claim):
+        return self.speech(speech).pairs.get(claim_key=claim)
+
+    def work_through(self, *names, answer="explicit"):
+        """Each in turn judges all that they are given. Returns how many units that was."""
+        units = 0
+        for name in names:
+            while assignment := self.ask(name).assignment:
+                self.submit(assignment, answer)
+                units += 1
+        return units
+
     def exclusions(self):
         judgments = self.project.judgments.order_by("pk")
         return list(judgments.values_list("member__name", "exclusion"))

@@ -36,6 +36,7 @@ def examples_in(project):
         "release_id": project.releases.earliest("pk").pk,
         "pair_id": Ruling.objects.filter(pair__speech__project=project).earliest("pk").pair_id,
         "sampled_id": project.spot_checks.get().sample.earliest("pk").pk,
+        "correction_id": project.text_corrections.earliest("pk").pk,
         "round_id": project.bonus_rounds.get().pk,
         "payout_id": project.payouts.earliest("pk").pk,
         "study_id": project.studies.earliest("pk").pk,

@@ -18,11 +18,14 @@ FEWEST_PAID = 3
 REASONS = {
     "": "Counted",
     "surplus": "The quota was met already",
-    "superseded": "The annotator answered the same question again later",
+    "superseded": "The annotator answered the same question again later, or amended the answer",
     "unreliable": "The annotator was found unreliable",
     "low_quality": "The annotator's work was of low quality",
     "failed_tests": "The annotator failed the test questions",
     "admin": "An admin set the annotator's work aside",
+    "withdrawn": "An admin withdrew the speech or the pair",
+    "void": "An admin voided the batch",
+    "outdated": "The text was corrected afterwards, and had to be judged again",
 }
 ORIGINS = {
     Member.Origin.ACCOUNT: "With an account on the server",

@@ -6,7 +6,6 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.currencies import exactly
 from annotation.errors import InputError
 from annotation.models import Project
 from annotation.planning.batch_options import (
@@ -23,7 +22,7 @@ from annotation.planning.progress import BatchProgress, progress_of
 from annotation.planning.savings import savings_of
 from annotation.planning.sentence_plans import vectors_for
 from annotation.wording import plural
-from labeljury.management.base import ProductCommand
+from labeljury.management.base import ProductCommand, add_dry_run_option, effect_lines
 from labeljury.projects.batch_requests import with_current_labels
 from labeljury.projects.lifecycle import find_project
 from labeljury.runtime.waiting import refresh_now
@@ -35,9 +34,9 @@ class Command(ProductCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
         opening = actions.add_parser(
-            "open", help="release the pairs that no earlier batch of the audience has"
+            "open", help="release the pairs that no batch of the audience has or has finished"
         )
-        change = actions.add_parser("set", help="change a batch's quota, budget or state")
+        change = actions.add_parser("set", help="change a batch's quota, pay, budget or state")
         listing = actions.add_parser("list", help="print each batch's progress")
         listing.add_argument("slug", metavar="SLUG")
         tests = actions.add_parser(
@@ -51,6 +50,7 @@ class Command(ProductCommand):
         change.add_argument(
             "--no-budget", dest="lift_budget", action="store_true", help="Lift the budget."
         )
+        add_dry_run_option(change)
         opening.add_argument(
             "--vectors",
             metavar="FILE",
@@ -95,18 +95,19 @@ class Command(ProductCommand):
         changes = given(options, CHANGING_OPTIONS)
         if not changes and not options["lift_budget"]:
             raise InputError(
-                "Nothing to change. Give --judgments, --budget, --no-budget or --state."
+                "Nothing to change. Give --judgments, --pay, --budget, --no-budget or --state."
             )
         if "budget" in changes and options["lift_budget"]:
             raise InputError("Give either --budget or --no-budget.")
         batch = find_batch(project=project, name=options["name"])
-        change_batch(batch=batch, lift_budget=options["lift_budget"], **changes)
+        dry_run = options["dry_run"]
+        effect = change_batch(
+            batch=batch, lift_budget=options["lift_budget"], dry_run=dry_run, **changes
+        )
+        # Standard output is the batch's line, for programs to read.
+        for line in effect_lines(effect.lines, dry_run=dry_run):
+            self.note(line)
         self._show(*progress_of([batch]))
-        if options["lift_budget"]:
-            self.note("It now has no budget.")
-        elif "budget" in changes and batch.budget is not None:
-            budget = exactly(batch.budget, project.currency)
-            self.note(f"Its budget is now {budget:,} {project.currency}.")
 
     def _show(self, progress: BatchProgress) -> None:
         batch, status = progress.batch, progress.status
@@ -129,8 +130,7 @@ def _add_options(parser: ArgumentParser, options: Mapping[str, Option]) -> None:
             case Kind.TEXT:
                 taking = {"metavar": "TEXT"}
             case Kind.TEXTS:
-                # Given once for each, so it is named for one.
-                flag, taking = flag.removesuffix("s"), {"action": "append", "metavar": "TEXT"}
+                flag, taking = f"--{option.one}", {"action": "append", "metavar": "TEXT"}
             case Kind.NUMBER:
                 taking = {"type": int, "metavar": "N"}
             case Kind.MONEY:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from aggregation.adjudication.queue import Place, rank_doubtful, replace_queue
+from aggregation.labels.standing_rulings import standing_rulings
 from aggregation.labels.stored_labels import LabelChanges, label_changes, stored_labels
 from annotation.db.staging import PendingRows
 from annotation.models import Subject
@@ -34,7 +35,7 @@ class Labels(Stage[Labelling]):
 
     def prepare(self, state: State) -> Labelling:
         project = state.project
-        tables = label_tables(project, state.snapshot, project.rulings.all())
+        tables = label_tables(project, state.snapshot, standing_rulings(project))
         labels = tables[TableBlock.Table.LABELS].set_index("pair")
         # After a run that ended in order, the blocks equal the rows, and are far quicker to read.
         last_run = state.runs.get(self.name)

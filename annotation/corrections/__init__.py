@@ -1,0 +1,1 @@
+"""Takes back mistakes in what was loaded: withdrawing it, and correcting its texts."""

@@ -1,0 +1,127 @@
+"""Says what a correction changes. A preview makes the change and takes it back, so they agree."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from django.db import transaction
+from django.db.models import F
+
+from annotation.currencies import exactly
+from annotation.db.chunks import in_chunks
+from annotation.db.transactions import changing
+from annotation.labels import UNANSWERED
+from annotation.models import Batch, Judgment, KnownAnswer, Project, Question, Unit
+from annotation.planning.free_pairs import left_unfinished
+from annotation.planning.replanning import SPEECHES_AT_A_TIME, Holders, replan
+from annotation.serving import recalls
+from annotation.serving.annulments import VERSION_JUDGED, Annulments, letters_with
+from annotation.wording import plural
+
+
+@dataclass
+class Effect:
+    lines: list[str] = field(default_factory=list)  # Whole sentences. None if nothing changes.
+
+    def __str__(self) -> str:
+        return " ".join(self.lines)
+
+
+@dataclass
+class _Footing:
+    """What a correction can change about some speeches."""
+
+    answers: int = 0
+    tests: int = 0
+    wanted: int = 0  # Judgments that live batches still ask for.
+    cost: Decimal = Decimal(0)
+    free_pairs: int = 0
+
+
+@contextmanager
+def trying(project: Project, *, dry_run: bool) -> Iterator[Effect]:
+    """Hold the project's lock. A dry run leaves nothing behind but the effect's lines."""
+    with changing(project):
+        yield Effect()
+        if dry_run:
+            transaction.set_rollback(True)
+
+
+@contextmanager
+def replanning(project: Project, speeches: Collection[int], effect: Effect) -> Iterator[None]:
+    """Around a change to these speeches' work, inside `trying`. It adds what follows from it."""
+    recalls.lock_work(project, speeches)
+    before = _footing(project, speeches)
+    yield
+    holders = replan(project, speeches)
+    effect.lines += _differences(before, _footing(project, speeches), project.currency)
+    effect.lines += _to_holders(holders, project.currency)
+
+
+def _footing(project: Project, speeches: Collection[int]) -> _Footing:
+    footing = _Footing(free_pairs=left_unfinished(project))
+    for some in in_chunks(sorted(speeches), SPEECHES_AT_A_TIME):
+        footing.answers += _counted_answers(project, some)
+        footing.tests += KnownAnswer.objects.in_force().filter(speech__in=some).count()
+        asking = Unit.objects.filter(
+            speech__in=some, kind=Unit.Kind.WORK, is_withdrawn=False, batch__state__in=Batch.LIVE
+        )
+        for free, price in asking.values_list(F("quota") - F("counted"), "batch__price"):
+            footing.wanted += free
+            footing.cost += free * price
+    return footing
+
+
+def _counted_answers(project: Project, speeches: Collection[int]) -> int:
+    annulments, questions = Annulments(project, speeches), defaultdict(list)
+    asked = Question.objects.filter(unit__speech__in=speeches).order_by("unit", "position")
+    for unit, pair, test in asked.values_list("unit", "pair", "test"):
+        questions[unit].append((pair, test))
+    counted = Judgment.objects.filter(unit__speech__in=speeches, exclusion="")
+    answers = 0
+    for unit, batch, speech, version, letters in counted.values_list(
+        "unit", "unit__batch", "unit__speech", VERSION_JUDGED, "answers"
+    ):
+        if annulments.of_unit(batch=batch, speech=speech):
+            continue
+        if speech in annulments.mixed_speeches:
+            why = annulments.of_answers(
+                questions[unit], batch=batch, speech=speech, version=version
+            )
+            letters = letters_with("", letters, why)
+        answers += len(letters) - letters.count(UNANSWERED)
+    return answers
+
+
+def _differences(before: _Footing, after: _Footing, currency: str) -> Iterator[str]:
+    if (answers := after.answers - before.answers) < 0:
+        yield f"{plural(-answers, 'answer stops', 'answers stop')} counting. All work stays paid."
+    elif answers:
+        yield f"{plural(answers, 'answer counts', 'answers count')} again."
+    if (tests := after.tests - before.tests) < 0:
+        yield f"{plural(-tests, 'test is', 'tests are')} no longer in force."
+    elif tests:
+        yield f"{plural(tests, 'test is', 'tests are')} in force again."
+    cost = f"{exactly(abs(after.cost - before.cost), currency):,} {currency}"
+    if (wanted := after.wanted - before.wanted) < 0:
+        yield f"The batches ask for {plural(-wanted, 'judgment')} fewer, worth {cost}."
+    elif wanted:
+        yield f"The batches ask for {plural(wanted, 'more judgment')}, at a cost of {cost}."
+    if (freed := after.free_pairs - before.free_pairs) > 0:
+        yield f"{plural(freed, 'pair is', 'pairs are')} free for the next batch that you open."
+
+
+def _to_holders(holders: Holders, currency: str) -> Iterator[str]:
+    if recalled := holders.recalled:
+        pay = exactly(sum((lease.price for lease in recalled), Decimal(0)), currency)
+        yield (
+            f"{plural(len(recalled), 'person has', 'people have')} a unit in hand that is taken "
+            f"back. They are told, and paid its price ({pay:,} {currency} in all)."
+        )
+    if told := holders.told:
+        yield (
+            f"{plural(len(told), 'person has', 'people have')} a unit in hand that loses a claim. "
+            "They are told, and its price stays."
+        )
