@@ -22,7 +22,7 @@ def test_last_unit_is_amended_while_the_next_one_keeps_its_draft(sit_down, backs
     desk.press("2")
 
     page.get_by_role("link", name="Amend last unit").click()
-    expect(page.get_by_text("you can amend it once, within 10 minutes")).to_be_visible()
+    expect(page.get_by_text("Amend once, within 10 minutes")).to_be_visible()
     expect(desk.text.locator(".marked")).to_have_count(1)
     desk.choice(2, NO_MENTION).check()
     page.reload()
