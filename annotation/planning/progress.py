@@ -19,6 +19,7 @@ class BatchStatus(models.TextChoices):
 
     OPEN = "open"
     PAUSED = "paused"
+    ARCHIVED = "archived"
     BUDGET_SPENT = "budget_spent", "Budget spent"
     NEEDS_PEOPLE = "needs_people", "Needs more people"
     AWAITING_REFRESH = "awaiting_refresh", "Awaiting a refresh"
@@ -36,17 +37,23 @@ class BatchStatus(models.TextChoices):
 MEANINGS = {
     BatchStatus.OPEN: "Work on it can go on.",
     BatchStatus.PAUSED: "It hands out no units until an admin reopens it.",
+    BatchStatus.ARCHIVED: "It hands out no units while its project is archived.",
     BatchStatus.BUDGET_SPENT: "Work has stopped, because its budget cannot pay for another unit.",
     BatchStatus.NEEDS_PEOPLE: "Nobody in the project can take the work that is left.",
     BatchStatus.AWAITING_REFRESH: "The next refresh decides whether it needs another round.",
     BatchStatus.COMPLETE: "Every quota is met.",
     BatchStatus.CLOSED_UNFINISHED: "It was closed with work left undone.",
-    BatchStatus.VOID: "Its votes and tests count for nothing. What it paid stays paid.",
+    BatchStatus.VOID: "It is void: its votes and tests count for nothing, and its pay stays.",
     BatchStatus.EMPTY: "All of its pairs were withdrawn or deleted.",
     BatchStatus.IMPORTED: "It holds votes that were collected elsewhere.",
 }
 UNDER_WAY = (BatchStatus.OPEN, BatchStatus.AWAITING_REFRESH)
-HELD_UP = (BatchStatus.PAUSED, BatchStatus.BUDGET_SPENT, BatchStatus.NEEDS_PEOPLE)
+HELD_UP = (
+    BatchStatus.PAUSED,
+    BatchStatus.ARCHIVED,
+    BatchStatus.BUDGET_SPENT,
+    BatchStatus.NEEDS_PEOPLE,
+)
 
 
 @dataclass(frozen=True)
@@ -112,9 +119,13 @@ class BatchProgress(UnitTotals):
             return BatchStatus.AWAITING_REFRESH
         if batch.state == Batch.State.PAUSED:
             return BatchStatus.PAUSED
-        return BatchStatus.NEEDS_PEOPLE if is_full else self._status_with_work_left()
+        return self._status_with_work_left()
 
     def _status_with_work_left(self) -> BatchStatus:
+        if self.batch.project.archived_at:
+            return BatchStatus.ARCHIVED
+        if self.complete == self.units:
+            return BatchStatus.NEEDS_PEOPLE  # For another round.
         if not self.free_slots:
             return BatchStatus.OPEN  # All that is left is in people's hands.
         if not self.batch.can_afford(self.batch.price):

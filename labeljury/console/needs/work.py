@@ -49,9 +49,9 @@ def missing_people(survey: Survey) -> Iterator[Need]:
             yield Need(
                 kind="too_few_people",
                 urgency=Urgency.ADVICE,
-                text=f"“{batch}” cannot be finished without at least "
+                text=f"The batch “{batch}” cannot be finished without at least "
                 f"{plural(short, 'more person', 'more people')}, since each unit needs "
-                f"{batch.first_quota}.",
+                f"{plural(batch.first_quota, 'judgment')}.",
                 remedy=remedy,
                 url=survey.url(route),
                 subjects=[batch.pk],
@@ -74,8 +74,8 @@ def freed_pairs(survey: Survey) -> Iterator[Need]:
         yield Need(
             kind="freed_pairs",
             urgency=Urgency.ADVICE,
-            text=f"{plural(survey.freed_pairs, 'pair was', 'pairs were')} left unfinished by a "
-            "closed or void batch, and no other batch has taken over.",
+            text=f"{plural(survey.freed_pairs, 'pair was', 'pairs were')} left unfinished, and "
+            "no batch asks for more answers.",
             remedy="Open a batch",
             url=survey.url("new-batch"),
             subjects=[of.batch.pk for of in survey.batches if of.status in ended] or [""],

@@ -6,6 +6,7 @@ from importlib.metadata import version
 from aggregation.adjudication.accuracy import Accuracy
 from aggregation.adjudication.spot_checks import result_of
 from annotation.models import Batch, Project, Scheme
+from annotation.planning.progress import BatchStatus, progress_of
 from annotation.wording import plural
 from labeljury.exports.card.markdown import plain, table
 from labeljury.exports.rows import Dataset
@@ -40,6 +41,7 @@ def method(dataset: Dataset) -> Iterator[str]:
             ["Batch", "Audience", "Judgments for a pair", "Collected"],
             [(plain(of.name), of.audience, _quota(of), _collection(of)) for of in batches],
         )
+        yield from _bad_ends(batches)
     if not all(batch.imported for batch in batches):
         tests = f"up to {project.hidden_tests}" if project.hidden_tests else "none"
         yield (
@@ -51,6 +53,12 @@ def method(dataset: Dataset) -> Iterator[str]:
         f"Under the policy `{project.policy}`, an annotator's work {POLICIES[project.policy]}. "
         f"Experts are never set aside automatically. The settings were {thresholds}."
     )
+
+
+def _bad_ends(batches: list[Batch]) -> Iterator[str]:
+    for progress in progress_of([batch for batch in batches if batch.state not in Batch.LIVE]):
+        if progress.status not in (BatchStatus.COMPLETE, BatchStatus.IMPORTED):
+            yield f"**Batch {plain(progress.batch.name)}.** {progress.status.meaning}"
 
 
 def _tolerance(project: Project) -> str:

@@ -2,11 +2,13 @@
 
 import pytest
 
-from annotation.models import Batch, Unit
+from annotation.corrections.withdrawing import withdraw
 from annotation.people.members import change_member
 from annotation.planning.batches import change_batch
 from annotation.planning.progress import BatchStatus, progress_of
 from annotation.serving import judging
+from labeljury.projects.archiving import set_archived
+from labeljury.projects.unseen import delete_unseen
 from labeljury.refresh.running import refresh
 from tests.support.api import Api
 from tests.support.campaign import rightly, wrongly
@@ -84,14 +86,28 @@ def imported(zoo):
 
 def emptied(zoo):
     batch = zoo.open()
-    batch.units.all().delete()
+    for key in ("s1", "s2"):
+        delete_unseen(target=zoo.speech(key))
     return batch
 
 
-def all_withdrawn(zoo, state=Batch.State.OPEN):
+def all_withdrawn(zoo):
     batch = half_done(zoo)
-    Unit.objects.update(is_withdrawn=True, queue_position=None)
-    Batch.objects.update(state=state)
+    for key in ("s1", "s2"):
+        withdraw(target=zoo.speech(key))
+    return batch
+
+
+def archived(zoo):
+    batch = half_done(zoo)
+    set_archived(project=zoo.project, archived=True)
+    return batch
+
+
+def finished_by_the_next(zoo):
+    batch = set_to("closed")(zoo)
+    zoo.open("second", quota=1)
+    zoo.judge("ana")
     return batch
 
 
@@ -114,7 +130,9 @@ STORIES = {
     "imported": (imported, "imported", "finished"),
     "units deleted": (emptied, "empty", "not_begun"),
     "units withdrawn": (all_withdrawn, "empty", "not_begun"),
-    "void": (lambda zoo: all_withdrawn(zoo, Batch.State.VOID), "void", "stopped"),
+    "void": (set_to("void"), "void", "stopped"),
+    "archived": (archived, "archived", "stopped"),
+    "finished by the next": (finished_by_the_next, "closed_unfinished", "finished"),
 }
 
 
@@ -149,6 +167,6 @@ def test_batch_that_needed_people_goes_on_when_one_joins(campaign):
 def test_withdrawn_units_leave_the_totals(campaign):
     zoo = campaign(speeches=2)
     batch = half_done(zoo)
-    batch.units.filter(counted=1).update(is_withdrawn=True)
+    withdraw(target=zoo.speech("s1"))
     [progress] = progress_of([batch])
     assert (progress.units, progress.wanted, progress.judged) == (1, 1, 0)

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import pytest
 
+from annotation.corrections.withdrawing import withdraw
 from annotation.planning.batches import change_batch
 from quality.pay import bonuses, ledger, unit_pay
 from quality.pay.wages import pay_summary
@@ -61,8 +62,23 @@ def test_unit_in_hand_is_still_to_be_paid_at_its_own_price(campaign):
     zoo = campaign(speeches=3)
     api, batch = Api.of(zoo.member("boss", "admin")), zoo.open(quota=1)
     zoo.take("ana")
-    zoo.project.batches.update(price="2.00")
+    change_batch(batch=batch, price="2.00")
     assert api.get("overview/")["money"]["still_to_spend"] == "4.50"
 
     change_batch(batch=batch, state="closed")
     assert api.get("overview/")["money"]["still_to_spend"] == "0.50"
+
+
+def test_withdrawn_and_void_work_stays_spent_and_a_recalled_unit_is_paid_once(campaign, spent):
+    zoo = campaign(speeches=2)
+    batch = zoo.open(quota=2)
+    zoo.judge("ana")
+    held = zoo.take("ben")
+    assert spent(zoo) == Decimal("0.50")
+
+    withdraw(target=held.unit.speech)
+    assert spent(zoo) == Decimal("1.00")
+    zoo.submit(zoo.member("ben").assignments.get())
+    change_batch(batch=batch, state="void")
+    assert spent(zoo) == Decimal("1.00")
+    assert Api.of(zoo.member("boss")).get("overview/")["money"]["owed"] == "1.00"

@@ -7,6 +7,7 @@ from bs4 import BeautifulSoup
 from django.utils import timezone
 
 from annotation import jobs
+from annotation.corrections.withdrawing import withdraw
 from annotation.log import COMMAND_LINE
 from annotation.models import KnownAnswer, ProlificToken
 from annotation.planning.batches import change_batch
@@ -85,7 +86,9 @@ def freed_pairs(zoo):
     batch = under_way(zoo)
     change_batch(batch=batch, state="closed")
     yield "6 pairs were left unfinished"
-    change_batch(batch=batch, state="open")
+    withdraw(target=zoo.speech("s3"))
+    yield "3 pairs were left unfinished"
+    zoo.open("second")
 
 
 def messages(zoo):
@@ -164,9 +167,9 @@ def slow_unit(zoo):
 
 
 def low_price(zoo):
-    slow_unit(zoo)
+    batch = slow_unit(zoo)
     yield "earns 3.00 USD an hour. That is under the floor of 8.00 USD"
-    zoo.project.batches.update(price="1.50")
+    change_batch(batch=batch, price="1.50")
 
 
 def low_wage(zoo):

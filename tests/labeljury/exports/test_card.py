@@ -5,6 +5,7 @@ from markdown_it import MarkdownIt
 from aggregation.adjudication.spot_checks import answer_sampled, draw_spot_check
 from annotation.models import Member
 from annotation.people.consent import accept_consent
+from annotation.planning.batches import change_batch
 from annotation.texts import CONSENT, GUIDELINES
 from labeljury.refresh.running import refresh
 from quality.scoring.verdicts import overrule
@@ -100,3 +101,14 @@ def test_users_text_stays_text(campaign, write, work):
     metadata = yaml.safe_load(front)
     assert (metadata["license"], metadata["license_name"]) == ("other", "ours-all-1")
     assert metadata["configs"][0]["data_files"] == [{"split": "train", "path": "labels.csv"}]
+
+
+def test_card_says_which_batches_ended_unfinished_or_void(campaign, write, work):
+    zoo = campaign(speeches=2)
+    for name, state in (("pilot", "void"), ("second", "closed")):
+        batch = zoo.open(name)
+        work(zoo, annabel=3)
+        change_batch(batch=batch, state=state)
+    card = card_in(write(zoo))
+    assert "**Batch pilot.** It is void" in card
+    assert "**Batch second.** It was closed with work left undone." in card
