@@ -31,6 +31,7 @@ of_project = [
     path("consent/", texts.consent, name="consent"),
     path("uploads/", uploads.upload_list, name="uploads"),
     path("uploads/<int:upload_id>/", uploads.upload, name="upload"),
+    path("uploads/<int:upload_id>/replace/", uploads.replace_texts, name="replace-texts"),
     path("references/remove/", uploads.remove_reference, name="remove-reference"),
     path("batches/", batches.batch_list, name="batches"),
     path("batches/<int:batch_id>/", batches.batch, name="batch"),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 CONTROL_CODE = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+FLAG_HINT = re.compile(r" \(--[a-z][a-z-]*(?: [\w=]+)?\)(?=[.,]|$)", re.MULTILINE)
 
 
 def plural(number: int, one: str, many: str = "") -> str:
@@ -13,6 +14,11 @@ def plural(number: int, one: str, many: str = "") -> str:
 def some_of(names: Sequence[str], shown: int = 5) -> str:
     rest = f" and {len(names) - shown:,} more" if len(names) > shown else ""
     return ", ".join(names[:shown]) + rest
+
+
+def without_flags(message: str) -> str:
+    """For a page or the API. A message names a command's flag in brackets, to end a clause."""
+    return FLAG_HINT.sub("", message)
 
 
 def on_one_line(message: str) -> str:

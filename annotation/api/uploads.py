@@ -17,12 +17,31 @@ from annotation.models import Audience, Upload
 from annotation.people.access import Right, upload_kinds, visible_uploads
 
 
+class DifferenceSerializer(serializers.Serializer[Any]):
+    of = serializers.CharField(help_text="Which text, in words.")
+    start = serializers.CharField(help_text="The words that lead up to the change.")
+    before = serializers.CharField()
+    after = serializers.CharField()
+    end = serializers.CharField(help_text="The words that follow it.")
+
+
+class UploadCorrectionsSerializer(serializers.Serializer[Any]):
+    count = serializers.IntegerField()
+    texts = DifferenceSerializer(many=True, help_text=f"The first {uploads.FAULTS_KEPT}.")
+    if_judged_again = serializers.ListField(child=serializers.CharField())
+    if_answers_stand = serializers.ListField(child=serializers.CharField())
+
+
 class UploadSerializer(serializers.ModelSerializer[Upload]):
     header = serializers.ListField(child=serializers.CharField())
     first_rows = serializers.ListField(child=serializers.ListField(child=serializers.CharField()))
     columns = serializers.DictField(child=serializers.CharField(), help_text="Ours -> the file's.")
     faults = serializers.ListField(child=serializers.CharField())
     warnings = serializers.ListField(child=serializers.CharField())
+    corrections = UploadCorrectionsSerializer(
+        allow_null=True,
+        help_text="What `replace` would do, if the load was refused only for lack of it.",
+    )
     progress = serializers.SerializerMethodField(help_text="While it is loading.")
 
     class Meta:
@@ -55,6 +74,12 @@ class LoadSerializer(serializers.Serializer[Any]):
         help_text="Ours -> the file's, where they were not recognised.",
     )
     audience = serializers.ChoiceField(Audience.choices, required=False, help_text="Of votes.")
+    replace = serializers.BooleanField(
+        required=False, help_text="Correct texts that annotators have seen, and judge them again."
+    )
+    answers_stand = serializers.BooleanField(
+        required=False, help_text="With `replace`: keep their answers, as after a typo."
+    )
 
 
 class Uploads(ListModelMixin, RetrieveModelMixin, Resource):

@@ -1,92 +1,27 @@
 """Plans claims: those of a topic, and the pairs that they and a speech's own claims make."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
-from typing import Generic, TypeVar
 
+from annotation.loading.claim_lists import ClaimList
 from annotation.loading.draft import Draft
-from annotation.loading.report import Place, Report
+from annotation.loading.report import NewText, Place, Report
 from annotation.loading.rows import ClaimRow, derived_key
 from annotation.loading.usage import Use
 from annotation.models import Pair, Speech, TopicClaim
 from annotation.wording import plural, some_of
 
-Stored = TypeVar("Stored", Pair, TopicClaim)
-
-
-class ClaimList(Generic[Stored]):
-    """The claims of one speech, or of one side of a topic, as a load adds to them."""
-
-    def __init__(self, make: Callable[[], Stored], report: Report) -> None:
-        self.by_key: dict[str, Stored] = {}
-        self.by_fingerprint: dict[str, Stored] = {}
-        self.new: list[Stored] = []
-        self.edited: list[tuple[Stored, Place]] = []
-        self._make: Callable[[], Stored] = make
-        self._report = report
-        self._given_at: dict[str, Place] = {}
-
-    def index(self, claim: Stored) -> Stored:
-        self.by_key[claim.claim_key] = claim
-        self.by_fingerprint.setdefault(claim.fingerprint, claim)
-        return claim
-
-    def add(self, key: str, text: str, fingerprint: str) -> Stored:
-        claim = self._make()
-        claim.claim_key, claim.claim, claim.fingerprint = key, text, fingerprint
-        self.new.append(claim)
-        return self.index(claim)
-
-    def merge(self, row: ClaimRow) -> Stored:
-        """Find the row's claim by its id, or by its text where one side has none; else add it."""
-        derived = derived_key(row.fingerprint)
-        twin = self.by_fingerprint.get(row.fingerprint)
-        claim = self.by_key.get(row.key) if row.key else twin or self.by_key.get(derived)
-        if claim is None and twin and twin.claim_key == derived:
-            claim = self._rename(twin, row)
-        if claim is None:
-            if twin:
-                self._report.warnings.append(
-                    f'{row.place}: "{row.key}" has the same text as "{twin.claim_key}". '
-                    "Annotators will be asked both."
-                )
-            claim = self.add(row.key or derived, row.text, row.fingerprint)
-        elif earlier := self._given_at.get(claim.fingerprint):
-            if claim.fingerprint != row.fingerprint:
-                self._report.fault(
-                    row.place,
-                    f'the claim id "{row.key}" has another text in {earlier}. '
-                    "Give each claim its own id.",
-                )
-        elif claim.claim != row.text:
-            if self.by_fingerprint.get(claim.fingerprint) is claim:
-                del self.by_fingerprint[claim.fingerprint]
-            claim.claim, claim.fingerprint = row.text, row.fingerprint
-            self.edited.append((self.index(claim), row.place))
-        self._given_at.setdefault(claim.fingerprint, row.place)
-        return claim
-
-    def _rename(self, claim: Stored, row: ClaimRow) -> Stored:
-        del self.by_key[claim.claim_key]
-        claim.claim_key = row.key
-        if claim.pk:
-            self.edited.append((claim, row.place))
-        return self.index(claim)
-
 
 def plan_claims(draft: Draft, rows: Sequence[ClaimRow], report: Report) -> None:
     """Files may come in any order, in one load or several: the pairs end up the same."""
     speeches = draft.speeches
-    topic_rows = defaultdict(list)
-    own_rows = defaultdict(list)
-    for row in rows:
-        if not row.speech:
-            topic_rows[row.topic, row.stance].append(row)
-        elif row.speech in speeches:
-            own_rows[row.speech].append(row)
-        else:
-            report.unknown_speech(row.place, row.speech)
+    topic_rows, own_rows = _grouped(rows, speeches, report)
+    # By the ids and fingerprints that they have before the load edits them.
+    stored_claims = defaultdict(list)
+    for claim in draft.topic_claims:
+        names = (claim.claim_key, claim.fingerprint)
+        stored_claims[claim.topic, claim.stance].append((claim, names))
     sides = _plan_topic_claims(draft, topic_rows, report)
 
     lists = {
@@ -96,14 +31,20 @@ def plan_claims(draft: Draft, rows: Sequence[ClaimRow], report: Report) -> None:
         lists[pair.speech_id].index(pair)
     stored = {pair.pk: (pair.claim_key, pair.claim) for pair in draft.pairs}
     from_topic = [pair for pair in draft.pairs if pair.from_topic]
-    edited = []
+    edited, left_out = [], []
     for speech in report.track(speeches.values(), "Pairing speeches with claims"):
-        side = (speech.topic, speech.stance)
-        _pair_up(lists[speech.pk], own_rows[speech.key], topic_rows.get(side, []), sides.get(side))
-        for pair, place in lists[speech.pk].edited:
-            if draft.usage.has(Use.PAIR_SEEN_OR_A_TEST, speech=speech.pk, pair=pair.pk):
-                _refuse_edit(place, speech, *stored[pair.pk], report)
-            else:
+        pairs, side = lists[speech.pk], (speech.topic, speech.stance)
+        has_had = () if speech.key in draft.new_to_their_side else stored_claims[side]
+        # It was given each of those once, so an admin has deleted the ones that it lacks.
+        deleted = {claim for claim, names in has_had if not pairs.has(*names)}
+        _pair_up(pairs, own_rows[speech.key], topic_rows.get(side, []), sides.get(side), deleted)
+        left_out += [
+            f"{claim.claim_key} of {speech}"
+            for claim in deleted
+            if sides[side].is_given(claim) and not pairs.has(claim.claim_key, claim.fingerprint)
+        ]
+        for pair, place in pairs.edited:
+            if _may_edit(draft, speech, pair, place, *stored[pair.pk], report):
                 edited.append(pair)
                 draft.pair_keys[pair.pk] = (speech.key, pair.claim_key)
                 report.changed["pairs"] += 1
@@ -113,6 +54,7 @@ def plan_claims(draft: Draft, rows: Sequence[ClaimRow], report: Report) -> None:
     draft.pair_keys |= {pair.pk: (pair.speech.key, pair.claim_key) for pair in new}
     report.added["pairs"] += len(new)
 
+    _warn_of_what_stays_out(draft, lists, sorted(left_out), report)
     topics = {speech.topic for speech in speeches.values()}
     if strays := sorted({f'"{topic}"' for topic, _ in topic_rows if topic not in topics}):
         report.warnings.append(
@@ -123,6 +65,22 @@ def plan_claims(draft: Draft, rows: Sequence[ClaimRow], report: Report) -> None:
         report.warnings.append(
             f"{plural(len(bare), 'speech has', 'speeches have')} no claims yet ({some_of(bare)})."
         )
+
+
+def _grouped(
+    rows: Sequence[ClaimRow], speeches: Collection[str], report: Report
+) -> tuple[dict[tuple[str, str], list[ClaimRow]], dict[str, list[ClaimRow]]]:
+    """Those of a topic by their topic and stance, and the others by their speech."""
+    topic_rows = defaultdict(list)
+    own_rows = defaultdict(list)
+    for row in rows:
+        if not row.speech:
+            topic_rows[row.topic, row.stance].append(row)
+        elif row.speech in speeches:
+            own_rows[row.speech].append(row)
+        else:
+            report.unknown_speech(row.place, row.speech)
+    return topic_rows, own_rows
 
 
 def _plan_topic_claims(
@@ -140,6 +98,7 @@ def _plan_topic_claims(
     for side, claims in sides.items():
         for row in rows.get(side, []):
             claims.merge(row)
+        claims.warn_of_missed_corrections()
         report.changed["topic claims"] += len(claims.edited)
     draft.rows.update([claim for claims in sides.values() for claim, _ in claims.edited])
     new = [claim for claims in sides.values() for claim in claims.new]
@@ -153,23 +112,57 @@ def _pair_up(
     own_rows: Sequence[ClaimRow],
     topic_rows: Sequence[ClaimRow],
     side: ClaimList[TopicClaim] | None,
+    deleted: Collection[TopicClaim],
 ) -> None:
     for row in own_rows:
         pairs.merge(row).from_topic = False
+    pairs.warn_of_missed_corrections()
+    unwanted = {claim.fingerprint for claim in deleted}
     for row in topic_rows:
         own = pairs.by_fingerprint.get(row.fingerprint)
         # The speech's own list has the last word on the spelling and id of a claim in both.
-        if not own or own.from_topic or own.claim_key == derived_key(row.fingerprint):
+        is_ours = not own or own.from_topic or own.claim_key == derived_key(row.fingerprint)
+        if is_ours and row.fingerprint not in unwanted:
             pairs.merge(row)
     for claim in side.by_key.values() if side else ():
-        if claim.claim_key not in pairs.by_key and claim.fingerprint not in pairs.by_fingerprint:
+        if claim.fingerprint not in unwanted and not pairs.has(claim.claim_key, claim.fingerprint):
             pairs.add(claim.claim_key, claim.claim, claim.fingerprint)
 
 
-def _refuse_edit(place: Place, speech: Speech, key: str, text: str, report: Report) -> None:
-    report.fault(
-        place,
-        f'this would change claim "{key}" ("{text}") of speech "{speech}", '
-        "but annotators have already worked on it, or it serves as a test. Restore its text "
-        "and id, or load the new text under a new id.",
-    )
+def _may_edit(
+    draft: Draft, speech: Speech, pair: Pair, place: Place, key: str, text: str, report: Report
+) -> bool:
+    """`key` and `text` are the stored ones. A new text for a pair in a unit is noted as such."""
+    if not draft.usage.has(Use.PAIR_IN_BATCH, speech=speech.pk, pair=pair.pk):
+        return True
+    is_seen = draft.usage.has(Use.PAIR_SEEN_OR_A_TEST, speech=speech.pk, pair=pair.pk)
+    obstacle = "annotators have already worked on it, or it serves as a test" if is_seen else ""
+    if is_seen and pair.claim_key != key:
+        report.fault(
+            place,
+            f'this would change the id of claim "{key}" ("{text}") of speech "{speech}", '
+            f"but {obstacle}. Restore its id.",
+        )
+        return False
+    if pair.claim != text:
+        new = NewText(place, speech.key, key, pair.pk, text, pair.claim, obstacle)
+        report.new_texts.append(new)
+    return True
+
+
+def _warn_of_what_stays_out(
+    draft: Draft, lists: Mapping[int, ClaimList[Pair]], deleted: Sequence[str], report: Report
+) -> None:
+    withdrawn = [
+        f"{pair.claim_key} of {speech}"
+        for speech in draft.speeches.values()
+        for pair in lists[speech.pk].by_key.values()
+        if pair.withdrawn_at and lists[speech.pk].is_given(pair)
+    ]
+    if withdrawn:
+        report.stay_withdrawn(withdrawn, "pair stays", "pairs stay")
+    if deleted:
+        report.warnings.append(
+            f"{plural(len(deleted), 'pair stays', 'pairs stay')} deleted ({some_of(deleted)}). "
+            "To bring a topic's claim back for one speech, load it with that speech_id."
+        )

@@ -49,6 +49,8 @@ class Draft:
         self.project, self._contents = project, contents
         self.rows = PendingRows()
         self.removed_pairs: list[int] = []
+        # The ids of speeches that have yet to be given the claims of their topic and stance.
+        self.new_to_their_side: set[str] = set()
         self.changed_tests: list[KnownAnswer] = []
         self.voters: set[str] = set()
         self.usage = Usage(project)

@@ -96,7 +96,7 @@ class FileReader:
             self.report.fault(
                 Place(table.name, None),
                 f"has no column {', '.join(missing)}. It needs {wanted}, and has "
-                f"{', '.join(table.frame.columns) or 'none'}. Rename a column, or pass "
-                f"--column {missing[0]}=YOUR_COLUMN.",
+                f"{', '.join(table.frame.columns) or 'none'}. Rename a column, or say which "
+                f"one is meant (--column {missing[0]}=YOUR_COLUMN).",
             )
         return not missing

@@ -8,7 +8,7 @@ from annotation import log
 from annotation.db.bulk_changes import OutdatedPlanError, changing_in_bulk
 from annotation.db.chunks import in_chunks
 from annotation.db.revisions import revise
-from annotation.db.transactions import refuse_if_archived
+from annotation.db.transactions import changing, refuse_if_archived
 from annotation.errors import ConflictError, Fault, FileError, InputError
 from annotation.loading import rows
 from annotation.loading.claims import plan_claims
@@ -18,6 +18,7 @@ from annotation.loading.files import FileReader
 from annotation.loading.known_answers import plan_known_answers
 from annotation.loading.recordings import find_recordings, put_in_place, staged
 from annotation.loading.references import plan_reference
+from annotation.loading.replacing import Replacing, SeenTextsError, correct, refusals
 from annotation.loading.report import Report, Tracker, untracked
 from annotation.loading.speeches import plan_speeches
 from annotation.loading.votes import plan_votes
@@ -56,6 +57,7 @@ def load(
     *,
     project: Project,
     sources: Sources,
+    replacing: Replacing | None = None,
     dry_run: bool = False,
     track: Tracker = untracked,
     actor: Actor = COMMAND_LINE,
@@ -73,23 +75,34 @@ def load(
     refuse_if_archived(project)
     stored = project.speeches.values_list("key", flat=True)
     files = read_files(sources, stored_speeches=stored, track=track)
-    return load_files(project=project, files=files, dry_run=dry_run, actor=actor)
+    return load_files(
+        project=project, files=files, replacing=replacing, dry_run=dry_run, actor=actor
+    )
 
 
 def load_files(
-    *, project: Project, files: ReadFiles, dry_run: bool = False, actor: Actor = COMMAND_LINE
+    *,
+    project: Project,
+    files: ReadFiles,
+    replacing: Replacing | None = None,
+    dry_run: bool = False,
+    actor: Actor = COMMAND_LINE,
 ) -> Report:
-    contents, reading = files.contents, files.report
-    to_copy = () if dry_run or reading.faults else contents.recordings.values()
-    with staged(to_copy, reading) as copies:
+    # A text that takes no leave has no answers to lose.
+    answers_stand = replacing.answers_stand if replacing else True
+    to_copy = () if dry_run or files.report.faults else files.contents.recordings.values()
+    with staged(to_copy, files.report) as copies:
         for _ in range(MOST_PLANS):
-            report = reading.copy()
-            draft = _plan(project, contents, report)
-            if report.faults:
-                raise FileError(_in_reading_order(report.faults))
-            report.warnings = list(dict.fromkeys(report.warnings))
+            draft, report = _checked_plan(project, files, replacing)
+            texts = report.new_texts
             try:
-                if not dry_run:
+                if texts and dry_run:
+                    report.consequences = correct(
+                        project, texts, answers_stand=answers_stand, dry_run=True, actor=actor
+                    )
+                elif texts:
+                    return _correct_and_store(draft, report, copies, files, answers_stand, actor)
+                elif not dry_run:
                     _store(draft, report, copies, files, actor)
                 return report
             except OutdatedPlanError as error:
@@ -133,6 +146,20 @@ def read_files(
     return ReadFiles(sources, contents, report)
 
 
+def _checked_plan(
+    project: Project, files: ReadFiles, replacing: Replacing | None
+) -> tuple[Draft, Report]:
+    report = files.report.copy()
+    draft = _plan(project, files.contents, report)
+    without_leave = refusals(report.new_texts, replacing)
+    if report.faults:
+        raise FileError(_in_reading_order([*report.faults, *without_leave]))
+    if without_leave:
+        raise SeenTextsError(_in_reading_order(without_leave), report.new_texts)
+    report.warnings = list(dict.fromkeys(report.warnings))
+    return draft, report
+
+
 def _plan(project: Project, contents: Contents, report: Report) -> Draft:
     # Good rows are planned even beside faulty ones, since later files are checked against them.
     draft = Draft(project, contents)
@@ -145,6 +172,30 @@ def _plan(project: Project, contents: Contents, report: Report) -> Draft:
     if contents.votes:
         plan_votes(draft, contents.votes, contents.audience, report)
     return draft
+
+
+def _correct_and_store(
+    draft: Draft,
+    planned: Report,
+    copies: Mapping[Path, Path],
+    files: ReadFiles,
+    answers_stand: bool,
+    actor: Actor,
+) -> Report:
+    """A correction moves tests and their sentences, so the rest is planned again after it."""
+    project, texts = draft.project, planned.new_texts
+    with changing(project):
+        if draft.is_outdated():
+            raise OutdatedPlanError
+        lines = correct(project, texts, answers_stand=answers_stand, dry_run=False, actor=actor)
+        if draft.usage.is_outdated():
+            raise OutdatedPlanError
+        rest, report = _checked_plan(project, files, None)
+        report.changed |= planned.changed
+        report.consequences = lines
+        _store(rest, report, copies, files, actor)
+    report.new_texts = texts
+    return report
 
 
 def _store(

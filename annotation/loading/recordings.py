@@ -95,9 +95,11 @@ def _inspect(folder: Path, name: str, place: Place) -> Recording:
         # Before Python 3.13, `Path.resolve` raises RuntimeError at a loop of links.
         path = Path(os.path.realpath(next(filter(os.path.lexists, paths), paths[0])))
         if not path.is_relative_to(folder.resolve()):
-            raise InputError(f"lies outside {folder}. Move it there, or give --audio its folder.")
+            raise InputError(f"lies outside {folder}. Move it there, or give its folder (--audio).")
         if not path.is_file():
-            raise InputError(f"is not in {folder}. Correct the name, or give --audio its folder.")
+            raise InputError(
+                f"is not in {folder}. Correct the name, or add the audio to the load (--audio DIR)."
+            )
         size = path.stat().st_size
         if not size:
             raise InputError("is empty. Copy or download it again.")

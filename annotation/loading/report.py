@@ -1,11 +1,11 @@
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol, TypeVar
 
 from annotation.errors import Fault
 from annotation.models import Subject
-from annotation.wording import plural
+from annotation.wording import plural, some_of
 
 Item = TypeVar("Item")
 SUBJECT_OF = {
@@ -36,6 +36,19 @@ class Place(NamedTuple):
         return self.file if self.row is None else f"{self.file}, row {self.row}"
 
 
+@dataclass(frozen=True)
+class NewText:
+    """A file's text for a speech, or for one claim of it, that is in a unit."""
+
+    place: Place
+    speech: str
+    claim: str  # Its id, or nothing for the speech's own text.
+    pk: int  # Of the pair, or else of the speech.
+    before: str
+    after: str
+    obstacle: str  # Why it takes an admin's leave, if it does.
+
+
 @dataclass
 class Report:
     """What a load found and did, gathered as it goes so that every fault is listed at once."""
@@ -46,6 +59,9 @@ class Report:
     added: Counter[str] = field(default_factory=Counter)
     changed: Counter[str] = field(default_factory=Counter)
     to_convert: int = 0
+    new_texts: list[NewText] = field(default_factory=list)
+    # What correcting those does to the work, in sentences.
+    consequences: list[str] = field(default_factory=list)
     # What is already reported as faulty, so that rows which refer to it are not blamed as well.
     unreadable: set[str] = field(default_factory=set)
     faulty_speeches: set[str] = field(default_factory=set)
@@ -63,6 +79,7 @@ class Report:
             warnings=self.warnings.copy(),
             added=self.added.copy(),
             changed=self.changed.copy(),
+            new_texts=self.new_texts.copy(),
         )
 
     def fault(self, place: Place, message: str) -> None:
@@ -72,6 +89,12 @@ class Report:
         if "speeches" not in self.unreadable and key not in self.faulty_speeches:
             self.fault(place, f'no speech has the id "{key}". Load it first, or correct the id.')
 
+    def stay_withdrawn(self, names: Sequence[str], one: str, many: str) -> None:
+        self.warnings.append(
+            f"{plural(len(names), one, many)} withdrawn ({some_of(names)}). "
+            "A load restores nothing: do that on the speech's page."
+        )
+
     def summary(self, *, dry_run: bool = False) -> str:
         added, changed = ("Would add", "Would change") if dry_run else ("Added", "Changed")
         changes = f"\n{changed} {_listed(self.changed)}." if self.changed.total() else ""
@@ -80,7 +103,8 @@ class Report:
                 f"\nThe server {'would' if dry_run else 'will'} convert "
                 f"{plural(self.to_convert, 'recording')} for browsers, in the background."
             )
-        return f"{added} {_listed(self.added) or 'nothing new'}.{changes}"
+        counts = f"{added} {_listed(self.added) or 'nothing new'}.{changes}"
+        return "\n".join([counts, *self.consequences])
 
 
 def _listed(counts: Counter[str]) -> str:

@@ -1,11 +1,11 @@
-"""Plans speeches and their audio, and refuses to change what annotators have seen."""
+"""Plans speeches and their audio. Of what annotators have seen, only the text can change."""
 
 from collections.abc import Mapping, Sequence
 from copy import copy
 
 from annotation.loading.draft import Draft
 from annotation.loading.recordings import Recording
-from annotation.loading.report import Place, Report
+from annotation.loading.report import NewText, Place, Report
 from annotation.loading.rows import SpeechRow
 from annotation.loading.usage import Use
 from annotation.models import Speech
@@ -27,15 +27,21 @@ def plan_speeches(
                 text=row.text,
             )
             new.append(speech)
+            draft.new_to_their_side.add(speech.key)
             continue
         # Filling in a stance changes nothing that anyone saw, and no test was built on it.
         changes_side = bool(row.stance and speech.stance) and row.stance != speech.stance
         moves = changes_side or row.topic != speech.topic
+        side = (speech.topic, speech.stance)
         if _update(draft, speech, row, report, moves=moves):
             changed.append(speech)
+            if side != (speech.topic, speech.stance):
+                draft.new_to_their_side.add(speech.key)
             if moves:
                 moved.add(speech.pk)
     report.added["speeches"] += len(new)
+    if withdrawn := [row.key for row in rows if draft.speeches[row.key].withdrawn_at]:
+        report.stay_withdrawn(withdrawn, "speech stays", "speeches stay")
     _remove_topic_pairs(draft, moved)
     changed += _attach_audio(draft, recordings, report)
     draft.rows.update([speech for speech in changed if speech.pk])
@@ -47,20 +53,28 @@ def _update(draft: Draft, speech: Speech, row: SpeechRow, report: Report, *, mov
     given = (row.topic, row.stance or speech.stance, row.text)
     if given == (speech.topic, speech.stance, speech.text):
         return False
-    usage, is_reworded = draft.usage, row.text != speech.text
-    if is_reworded and usage.has(Use.SPEECH_SEEN, speech=speech.pk):
-        _refuse(report, row.place, speech, "text", "annotators have already worked on it")
-    elif is_reworded and usage.has(Use.SPEECH_IN_SENTENCE_BATCH, speech=speech.pk):
-        _refuse(report, row.place, speech, "text", "its sentences are already in a batch")
-    elif moves and usage.has(Use.SPEECH_IN_BATCH, speech=speech.pk):
+    is_reworded = row.text != speech.text
+    is_in_batch = (moves or is_reworded) and draft.usage.has(Use.SPEECH_IN_BATCH, speech=speech.pk)
+    if moves and is_in_batch:
         _refuse(report, row.place, speech, "topic or stance", "it is already in a batch")
-    else:
-        if is_reworded:
-            _forget_sentences(draft, speech, row.place, report)
-        speech.topic, speech.stance, speech.text = given
-        report.changed["speeches"] += 1
-        return True
-    return False
+        return False
+    if is_reworded and is_in_batch:
+        obstacle = _obstacle(draft, speech)
+        text = NewText(row.place, speech.key, "", speech.pk, speech.text, row.text, obstacle)
+        report.new_texts.append(text)
+    elif is_reworded:
+        _forget_sentences(draft, speech, row.place, report)
+    speech.topic, speech.stance, speech.text = given
+    report.changed["speeches"] += 1
+    return True
+
+
+def _obstacle(draft: Draft, speech: Speech) -> str:
+    if draft.usage.has(Use.SPEECH_SEEN, speech=speech.pk):
+        return "annotators have already worked on it"
+    if draft.usage.has(Use.SPEECH_IN_SENTENCE_BATCH, speech=speech.pk):
+        return "its sentences are already in a batch"
+    return ""
 
 
 def _forget_sentences(draft: Draft, speech: Speech, place: Place, report: Report) -> None:
@@ -76,7 +90,8 @@ def _forget_sentences(draft: Draft, speech: Speech, place: Place, report: Report
 
 
 def _remove_topic_pairs(draft: Draft, speeches: set[int]) -> None:
-    removed = {pair.pk for pair in draft.pairs if pair.from_topic and pair.speech_id in speeches}
+    of_topics = (pair for pair in draft.pairs if pair.from_topic and not pair.withdrawn_at)
+    removed = {pair.pk for pair in of_topics if pair.speech_id in speeches}
     draft.removed_pairs += sorted(removed)
     draft.pairs = [pair for pair in draft.pairs if pair.pk not in removed]
     for pk in removed:
@@ -114,5 +129,6 @@ def _refuse(report: Report, place: Place, speech: Speech, what: str, why: str) -
     report.fault(
         place,
         f'this would change the {what} of speech "{speech}", but {why}. '
-        "Restore the original, or load the new version under a new id.",
+        "Only its text can be corrected. Restore the original, or withdraw the speech and load "
+        "the new version under a new id.",
     )

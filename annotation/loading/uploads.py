@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,11 +15,15 @@ from annotation import jobs, world
 from annotation.db.transactions import locked, refuse_if_archived
 from annotation.errors import ConflictError, FileError, InputError
 from annotation.loading import Sources, load
+from annotation.loading.differences import differences
 from annotation.loading.files import LAYOUTS
-from annotation.log import COMMAND_LINE
+from annotation.loading.replacing import Replacing, SeenTextsError, correct, version_of
+from annotation.loading.report import NewText
+from annotation.log import COMMAND_LINE, Actor
 from annotation.models import Account, Audience, Job, Project, Upload
 from annotation.tables import read_table
 from annotation.tables.decoding import codec_named
+from annotation.wording import plural, without_flags
 
 Item = TypeVar("Item")
 
@@ -77,10 +82,13 @@ def _table_path(upload: Upload) -> Path:
 
 def _add_preview(upload: Upload, encoding: str) -> None:
     ours = LAYOUTS[upload.kind].columns
-    table = read_table(_table_path(upload), columns=ours, encoding=encoding)
+    try:
+        table = read_table(_table_path(upload), columns=ours, encoding=encoding)
+    except InputError as error:
+        raise InputError("\n".join(_for_uploader(upload, str(error).split("\n")))) from None
     frame = table.frame
     upload.encoding = codec_named(encoding)
-    upload.warnings = [f"{table.name}: {warning}" for warning in table.warnings]
+    upload.warnings = _for_uploader(upload, [f"{table.name}: {one}" for one in table.warnings])
     upload.rows, upload.header = len(frame), list(frame.columns)
     upload.columns = {name: name for name in ours if name in frame}
     upload.first_rows = [
@@ -96,6 +104,7 @@ def preview_again(*, upload: Upload, encoding: str = "") -> None:
         raise InputError("This upload has no table.")
     _add_preview(upload, encoding)  # Slow for a large file, so outside the transaction.
     upload.state, upload.summary, upload.faults = Upload.State.NEW, "", []
+    upload.corrections = None
     with transaction.atomic():
         _require_unloaded(locked(Upload.objects.all()).get(pk=upload.pk))
         upload.save()
@@ -113,11 +122,16 @@ def start_loading(
     columns: Mapping[str, str] | None = None,
     audience: str = "",
     previewed_in: str | None = None,
+    replace: bool = False,
+    answers_stand: bool = False,
 ) -> None:
     """`columns` maps ours to the file's, over those recognised. A refusal may be retried.
 
-    `previewed_in` is the encoding of the preview that the user saw.
+    `previewed_in` is the encoding of the preview that the user saw. After a refusal with
+    `corrections`, `replace` makes those and no others.
     """
+    if answers_stand and not replace:
+        raise InputError("answers_stand goes with replace.")
     upload.refresh_from_db(from_queryset=locked(Upload.objects.all()))
     _require_unloaded(upload)
     refuse_if_archived(upload.project)
@@ -138,6 +152,7 @@ def start_loading(
         raise InputError(f"Say who cast the votes: {', '.join(Audience.values)}.")
     upload.columns |= chosen
     upload.audience = audience if upload.kind == Upload.Kind.VOTES else ""
+    upload.replace, upload.answers_stand = replace, answers_stand
     upload.state, upload.faults = Upload.State.LOADING, []
     upload.save()
     jobs.enqueue(project=upload.project, kind=LOAD, subject=upload.pk)
@@ -152,17 +167,40 @@ def load_upload(job: Job, report_progress: jobs.ReportProgress) -> None:
         report_progress(description)
         return items
 
+    actor = upload.author or COMMAND_LINE
+    shown, upload.corrections = upload.corrections or {}, None
+    replacing = Replacing(upload.answers_stand, shown.get("version")) if upload.replace else None
     try:
-        actor = upload.author or COMMAND_LINE
-        report = load(project=upload.project, sources=_sources(upload), track=track, actor=actor)
+        report = load(
+            project=upload.project,
+            sources=_sources(upload),
+            replacing=replacing,
+            track=track,
+            actor=actor,
+        )
+    except SeenTextsError as error:
+        upload.corrections = _corrections(upload.project, error.texts, actor)
+        _refuse(upload, list(map(str, error.faults)))
     except InputError as error:
         faults = list(map(str, error.faults)) if isinstance(error, FileError) else [str(error)]
         _refuse(upload, faults)
     else:
         upload.state, upload.summary = Upload.State.LOADED, report.summary()
-        upload.warnings, upload.first_rows = report.warnings[:FAULTS_KEPT], []
+        upload.warnings, upload.first_rows = _for_uploader(upload, report.warnings), []
         upload.save()
         shutil.rmtree(upload.folder, ignore_errors=True)
+
+
+def _corrections(project: Project, texts: Sequence[NewText], actor: Actor) -> dict[str, Any]:
+    foresee = partial(correct, project, texts, dry_run=True, actor=actor)
+    listed = differences(texts)
+    return {
+        "version": version_of(texts),
+        "count": len(listed),
+        "texts": listed[:FAULTS_KEPT],
+        "if_judged_again": foresee(answers_stand=False),
+        "if_answers_stand": foresee(answers_stand=True),
+    }
 
 
 def _sources(upload: Upload) -> Sources:
@@ -178,15 +216,22 @@ def _sources(upload: Upload) -> Sources:
 
 def _refuse(upload: Upload, faults: list[str]) -> None:
     upload.state = Upload.State.REFUSED
-    upload.summary = f"Found {len(faults):,} fault{'s' * (len(faults) > 1)}. Nothing was loaded."
-    # The folder is ours, and means nothing to the person who sent the file.
-    upload.faults = [
-        fault.replace(str(upload.folder / "table"), "the upload").replace(
-            str(upload.folder / "audio"), "the upload"
-        )
-        for fault in faults[:FAULTS_KEPT]
-    ]
+    if upload.corrections:
+        texts = plural(upload.corrections["count"], "text")
+        upload.summary = f"It would replace {texts} in use, so nothing was loaded yet."
+    else:
+        upload.summary = f"Found {plural(len(faults), 'fault')}. Nothing was loaded."
+    upload.faults = _for_uploader(upload, faults)
     upload.save()
+
+
+def _for_uploader(upload: Upload, messages: Sequence[str]) -> list[str]:
+    """Our folders and the command's flags mean nothing to the person who sent the file."""
+    table, audio = (str(upload.folder / name) for name in ("table", "audio"))
+    return [
+        without_flags(message).replace(table, "the upload").replace(audio, "the upload")
+        for message in messages[:FAULTS_KEPT]
+    ]
 
 
 def job_of(upload: Upload) -> Job | None:
@@ -198,6 +243,7 @@ def tidy_uploads() -> None:
     for upload in Upload.objects.filter(state=Upload.State.LOADING):
         job = job_of(upload)
         if job and job.state == Job.State.FAILED:
+            upload.corrections = None
             _refuse(upload, [job.error])
     unloaded = Upload.objects.filter(state__in=[Upload.State.NEW, Upload.State.REFUSED])
     for upload in unloaded.filter(created_at__lt=world.now() - ABANDONED_AFTER):

@@ -1,4 +1,4 @@
-"""Says what use the project has made of its texts, which a load then may not change."""
+"""Says what use the project has made of its texts, which limits how a load may change them."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -15,6 +15,7 @@ class Use(Enum):
     SPEECH_IN_BATCH = auto()
     SPEECH_IN_SENTENCE_BATCH = auto()
     SPEECH_SEEN = auto()
+    PAIR_IN_BATCH = auto()
     PAIR_SEEN_OR_A_TEST = auto()
 
 
@@ -66,6 +67,7 @@ def _used_in(units: QuerySet[Unit], use: Use) -> Iterable[int]:
         Exists(shown.filter(unit=OuterRef("pk")))
         | Exists(Judgment.objects.filter(unit=OuterRef("pk")))
     )
+    questions = Question.objects.filter(unit__in=units, pair__isnull=False)
     match use:
         case Use.SPEECH_IN_BATCH:
             return units.values_list("speech", flat=True)
@@ -73,7 +75,8 @@ def _used_in(units: QuerySet[Unit], use: Use) -> Iterable[int]:
             return units.filter(batch__scheme=Scheme.SENTENCE).values_list("speech", flat=True)
         case Use.SPEECH_SEEN:
             return seen.values_list("speech", flat=True)
+        case Use.PAIR_IN_BATCH:
+            return questions.values_list("pair", flat=True)
         case Use.PAIR_SEEN_OR_A_TEST:
-            questions = Question.objects.filter(unit__in=units, pair__isnull=False)
             fixed = questions.filter(Q(test__isnull=False) | Q(unit__in=seen))
             return fixed.values_list("pair", flat=True)

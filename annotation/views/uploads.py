@@ -7,12 +7,14 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
+from annotation.errors import ConflictError
 from annotation.loading import removing, uploads
 from annotation.loading.files import LAYOUTS
 from annotation.models import Audience, Upload
 from annotation.people.access import Access, Right, upload_kinds, visible_uploads
 from annotation.tables.decoding import COMMON_ENCODINGS
 from annotation.views.base import WITH_FORM, button, cleaned, page, paged, posted, refusals_on, show
+from annotation.views.stale import refuse_stale
 
 ENCODINGS = {"": "Guess it", **COMMON_ENCODINGS}
 NOT_LOADED_YET = "Nothing is loaded yet. Check the preview in the new encoding, and load again."
@@ -123,6 +125,19 @@ def upload(request: HttpRequest, access: Access, upload_id: int) -> HttpResponse
         encoding_form=encoding_form,
         job=uploads.job_of(upload),
     )
+
+
+@button(Right.MANAGE)
+def replace_texts(request: HttpRequest, access: Access, upload_id: int) -> str:
+    upload = get_object_or_404(visible_uploads(access), pk=upload_id)
+    if not upload.awaits_decision:
+        raise ConflictError("This upload awaits no choice any more, so nothing was done.")
+    refuse_stale(request, "The list of changes", upload.corrections["version"])
+    answers_stand = "answers_stand" in request.POST
+    uploads.start_loading(
+        upload=upload, audience=upload.audience, replace=True, answers_stand=answers_stand
+    )
+    return "The answers will stand." if answers_stand else "The pairs will be judged again."
 
 
 class ReferenceForm(forms.Form):

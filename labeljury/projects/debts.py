@@ -11,7 +11,7 @@ from annotation.models import Assignment, Member, Project, StudySession
 from annotation.prolific.submissions import LONG_OVER, LONGEST_SESSION
 from annotation.wording import plural
 from quality.pay.dues import total_owed
-from quality.pay.tallies import tallies_of
+from quality.pay.ledger import balances_by_member, entries_of
 from quality.pay.unit_pay import waiting_units
 
 Status = StudySession.Status
@@ -31,7 +31,7 @@ def _money(amount: Decimal, currency: str) -> str:
 
 
 def _in_the_ledger(project: Project) -> Iterator[str]:
-    balances = tallies_of(project).balances
+    balances = balances_by_member(entries_of(project))
     if owed := total_owed(project, balances):
         yield (
             f"Members are owed {_money(owed, project.currency)}. Make a payout on the Pay page, "
@@ -44,7 +44,7 @@ def _in_the_ledger(project: Project) -> Iterator[str]:
         )
     # Withholding is the admin's decision, but it is not final while its annotator awaits a reply.
     writers = _people(project).filter(feedback__isnull=False, feedback__resolved_at=None)
-    if unheard := [one for one in writers.distinct() if balances[one.pk].withheld]:
+    if unheard := {one for one in writers if one.pk in balances and balances[one.pk].withheld}:
         yield (
             f"{plural(len(unheard), 'member')} whose pay is withheld wrote to you, and had no "
             "reply. Answer in the Inbox."
@@ -88,7 +88,7 @@ def _on_prolific(project: Project) -> Iterator[str]:
 
 def doubts_about_pay(project: Project) -> Iterator[str]:
     """Pay that is not owed, or not known to be, which an admin may yet want to look at."""
-    balances = tallies_of(project).balances
+    balances = balances_by_member(entries_of(project))
     people = _people(project).values_list("pk", flat=True)
     if withheld := -sum((balances[pk].withheld for pk in people if pk in balances), Decimal(0)):
         amount = _money(withheld, project.currency)

@@ -97,7 +97,7 @@ def delete_project(*, project: Project, confirmation: str, actor: Actor = COMMAN
     """`confirmation` is the slug, as the admin typed it again."""
     if confirmation.strip() != project.slug:
         raise InputError(f"Nothing was deleted. To confirm, type {project}.")
-    # This look adds up the ledger, so that the one under the locks has little left to do.
+    # This look brings the ledger up to date, so that the one under the locks has little left to do.
     _refuse_debts(project)
     contents = _delete_despite_races(project, actor)
     by = log.account_behind(actor) or "the command line"

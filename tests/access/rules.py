@@ -36,7 +36,12 @@ TABLE = [
     (READERS, ADMINS, "api-references-list api-references-detail remove-reference"),
     # A researcher may load a model's answers, but this upload holds tests.
     (READERS, READERS, "uploads api-uploads-list"),
-    (ADMINS, ADMINS, "upload api-uploads-detail api-uploads-load api-uploads-preview"),
+    (
+        ADMINS,
+        ADMINS,
+        "upload api-uploads-detail api-uploads-load api-uploads-preview",
+    ),
+    (ADMINS, ADMINS, "replace-texts"),
     (ADMINS, ADMINS, "guidelines consent settings log api-log-list"),
     (ADMINS, ADMINS, "batches new-batch batch batch-state make-tests unit"),
     (ADMINS, ADMINS, "api-batches-list api-batches-plan api-batches-detail api-batches-make-tests"),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from annotation import log
-from annotation.db.transactions import changing
+from annotation.db.transactions import holding
 from annotation.errors import ConflictError, InputError
 from annotation.log import Actor
 from annotation.models import Project
@@ -34,7 +34,7 @@ def dismiss(*, project: Project, need_id: str, actor: Actor) -> None:
         raise ConflictError("That line has changed or gone since you saw it. Look again.")
     if not need.may_be_dismissed:
         raise InputError("That line cannot be dismissed. It goes once it has been dealt with.")
-    with changing(project):
+    with holding(project):
         dismissals = [Dismissal(project=project, mark=mark) for mark in sorted(need.marks)]
         Dismissal.objects.bulk_create(dismissals, ignore_conflicts=True)
         log.record(project, actor, "Dismissed a notice", need.text)

@@ -5,10 +5,17 @@ from django.core.management.base import CommandParser
 
 from annotation.errors import FileError, InputError
 from annotation.loading import Sources, load
+from annotation.loading.differences import differences, in_words
+from annotation.loading.replacing import Replacing, SeenTextsError
 from annotation.models import Audience, Pair
-from annotation.wording import plural
+from annotation.wording import on_one_line, plural
 from labeljury.management.base import ProductCommand, add_column_option, add_encoding_option
 from labeljury.projects.lifecycle import find_project
+
+HOW_TO_REPLACE = (
+    "\nWith --replace, their pairs are judged again. After a typo, add --answers-stand to keep the "
+    "answers. Add --dry-run to see what would change."
+)
 
 
 class Command(ProductCommand):
@@ -38,6 +45,16 @@ class Command(ProductCommand):
         add_file("--reference", "a language model's answers: speech_id, claim_id, model, label")
         add_column_option(parser)
         add_encoding_option(parser)
+        parser.add_argument(
+            "--replace",
+            action="store_true",
+            help="correct texts that annotators have already seen; their pairs are judged again",
+        )
+        parser.add_argument(
+            "--answers-stand",
+            action="store_true",
+            help="with --replace: the meaning is the same, as after a typo, so the answers stay",
+        )
         parser.add_argument("--dry-run", action="store_true", help="check, and change nothing")
 
     def handle(self, *, slug: str, dry_run: bool, **options: Any) -> None:
@@ -53,13 +70,25 @@ class Command(ProductCommand):
             renames=dict(options["column"]),
             encoding=options["encoding"],
         )
+        if options["answers_stand"] and not options["replace"]:
+            raise InputError("--answers-stand goes with --replace.")
+        replacing = Replacing(options["answers_stand"]) if options["replace"] else None
         try:
-            report = load(project=project, sources=sources, dry_run=dry_run, track=self.track)
+            report = load(
+                project=project,
+                sources=sources,
+                replacing=replacing,
+                dry_run=dry_run,
+                track=self.track,
+            )
         except FileError as error:
             found = plural(len(error.faults), "fault")
-            raise InputError(f"{error}\nFound {found}. Nothing was loaded.") from None
+            advice = HOW_TO_REPLACE if isinstance(error, SeenTextsError) else ""
+            raise InputError(f"{error}\nFound {found}. Nothing was loaded.{advice}") from None
 
         self.warn(report.warnings)
+        for difference in differences(report.new_texts) if replacing else ():
+            self.stdout.write(on_one_line(in_words(difference)))
         self.stdout.write(report.summary(dry_run=dry_run))
         if not dry_run:
             speeches = plural(project.speeches.count(), "speech", "speeches")

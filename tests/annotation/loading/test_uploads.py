@@ -143,3 +143,16 @@ def test_upload_does_not_load_in_an_encoding_that_another_tab_chose(campaign, cl
     assert ("changed in another tab" in refused.text, Upload.objects.get().state) == (True, "new")
     press(client, refused, "Load")
     assert Upload.objects.get().state == "loading"
+
+
+def test_faults_and_warnings_of_an_upload_name_no_flag(admin):
+    guessed = send(admin, "id,topic,text\n1,Зоопарки,Клетки очень малы\n".encode("cp1251"))
+    unheard = send(admin, b"speech_id,topic,text,audio\n1,Zoos,Close them.,1.mp3\n")
+    said = [
+        *guessed["warnings"],
+        *load(admin, guessed)["faults"],
+        *load(admin, unheard)["faults"],
+        send(admin, DOS_SPEECHES, encoding="utf-8", status=400)["detail"],
+    ]
+    assert len(said) == 4
+    assert [message for message in said if "--" in message] == []

@@ -1,0 +1,103 @@
+"""Matches a file's rows with the stored claims of one speech, or of one side of a topic."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from annotation.loading.report import Place, Report
+from annotation.loading.rows import ClaimRow, derived_key
+from annotation.models import Pair, TopicClaim
+from annotation.sentences.words import words_of
+
+# Two claims that share this much of their words may be one claim in two spellings.
+LEAST_OVERLAP = 0.5
+
+Stored = TypeVar("Stored", Pair, TopicClaim)
+
+
+class ClaimList(Generic[Stored]):
+    """The claims of one speech, or of one side of a topic, as a load adds to them."""
+
+    def __init__(self, make: Callable[[], Stored], report: Report) -> None:
+        self.by_key: dict[str, Stored] = {}
+        self.by_fingerprint: dict[str, Stored] = {}
+        self.new: list[Stored] = []
+        self.edited: list[tuple[Stored, Place]] = []
+        self._make: Callable[[], Stored] = make
+        self._report = report
+        self._given_at: dict[str, Place] = {}
+        self._added_without_id: list[ClaimRow] = []
+
+    def index(self, claim: Stored) -> Stored:
+        self.by_key[claim.claim_key] = claim
+        self.by_fingerprint.setdefault(claim.fingerprint, claim)
+        return claim
+
+    def add(self, key: str, text: str, fingerprint: str) -> Stored:
+        claim = self._make()
+        claim.claim_key, claim.claim, claim.fingerprint = key, text, fingerprint
+        self.new.append(claim)
+        return self.index(claim)
+
+    def merge(self, row: ClaimRow) -> Stored:
+        """Find the row's claim by its id, or by its text where one side has none; else add it."""
+        derived = derived_key(row.fingerprint)
+        twin = self.by_fingerprint.get(row.fingerprint)
+        claim = self.by_key.get(row.key) if row.key else twin or self.by_key.get(derived)
+        if claim is None and twin and twin.claim_key == derived:
+            claim = self._rename(twin, row)
+        if claim is None:
+            if twin:
+                self._report.warnings.append(
+                    f'{row.place}: "{row.key}" has the same text as "{twin.claim_key}". '
+                    "Annotators will be asked both."
+                )
+            claim = self.add(row.key or derived, row.text, row.fingerprint)
+            if not row.key:
+                self._added_without_id.append(row)
+        elif earlier := self._given_at.get(claim.fingerprint):
+            if claim.fingerprint != row.fingerprint:
+                self._report.fault(
+                    row.place,
+                    f'the claim id "{row.key}" has another text in {earlier}. '
+                    "Give each claim its own id.",
+                )
+        elif claim.claim != row.text:
+            if self.by_fingerprint.get(claim.fingerprint) is claim:
+                del self.by_fingerprint[claim.fingerprint]
+            claim.claim, claim.fingerprint = row.text, row.fingerprint
+            self.edited.append((self.index(claim), row.place))
+        self._given_at.setdefault(claim.fingerprint, row.place)
+        return claim
+
+    def _rename(self, claim: Stored, row: ClaimRow) -> Stored:
+        del self.by_key[claim.claim_key]
+        claim.claim_key = row.key
+        if claim.pk:
+            self.edited.append((claim, row.place))
+        return self.index(claim)
+
+    def has(self, key: str, fingerprint: str) -> bool:
+        return key in self.by_key or fingerprint in self.by_fingerprint
+
+    def is_given(self, claim: Stored) -> bool:
+        """Whether a row that was merged stands for it."""
+        return claim.fingerprint in self._given_at
+
+    def warn_of_missed_corrections(self) -> None:
+        """Without an id, nothing ties a corrected text to the claim that it should replace."""
+        if not self._added_without_id:
+            return
+        stored = [claim for claim in self.by_key.values() if claim.pk]
+        absent = {claim: set(words_of(claim.claim)) for claim in stored if not self.is_given(claim)}
+        # Where the file repeats the rest of the list, the new rows stand in for the absent ones.
+        takes_a_place = len(stored) > len(absent) == len(self._added_without_id)
+        for row in self._added_without_id if absent else ():
+            words = set(words_of(row.text))
+            overlaps = {one: len(words & of) / (len(words | of) or 1) for one, of in absent.items()}
+            likest = max(overlaps, key=overlaps.__getitem__)
+            if takes_a_place or overlaps[likest] >= LEAST_OVERLAP:
+                self._report.warnings.append(
+                    f'{row.place}: "{row.text}" has no claim_id, so it is a new claim beside '
+                    f'"{likest.claim}". To correct that one instead, give the row the claim_id '
+                    f'"{likest.claim_key}". Once both are loaded, withdraw the wrong one.'
+                )

@@ -1,0 +1,68 @@
+"""The texts that a load would change although they are in a unit, and the admin's word on them."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from annotation.corrections.texts import correct_texts
+from annotation.errors import Fault, FileError
+from annotation.loading.report import NewText
+from annotation.log import Actor
+from annotation.models import Project
+
+
+@dataclass(frozen=True)
+class Replacing:
+    """Leave to correct texts that annotators have seen. With a `version`, only those it names."""
+
+    answers_stand: bool = False
+    version: str | None = None
+
+
+class SeenTextsError(FileError):
+    """The files have no fault but that they change such texts without leave."""
+
+    def __init__(self, faults: Sequence[Fault], texts: Sequence[NewText]) -> None:
+        super().__init__(faults)
+        self.texts = texts
+
+
+def version_of(texts: Sequence[NewText]) -> str:
+    """Equal for the same changes."""
+    changes = sorted((one.speech, one.claim, one.before, one.after) for one in texts)
+    return hashlib.sha256(repr(changes).encode()).hexdigest()[:32]
+
+
+def refusals(texts: Sequence[NewText], replacing: Replacing | None) -> list[Fault]:
+    if replacing and replacing.version in (None, version_of(texts)):
+        return []
+    return [
+        Fault(
+            *text.place,
+            f"this would change {_named(text)}, but {text.obstacle}. "
+            "Load it as a correction (--replace), or under a new id.",
+        )
+        for text in texts
+        if text.obstacle
+    ]
+
+
+def _named(text: NewText) -> str:
+    if text.claim:
+        return f'claim "{text.claim}" ("{text.before}") of speech "{text.speech}"'
+    return f'the text of speech "{text.speech}"'
+
+
+def correct(
+    project: Project, texts: Sequence[NewText], *, answers_stand: bool, dry_run: bool, actor: Actor
+) -> list[str]:
+    """Returns what it does to the work, in sentences."""
+    effect = correct_texts(
+        project=project,
+        speeches={text.pk: text.after for text in texts if not text.claim},
+        claims={text.pk: text.after for text in texts if text.claim},
+        answers_stand=answers_stand,
+        actor=actor,
+        dry_run=dry_run,
+    )
+    return list(effect.lines)
