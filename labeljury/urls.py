@@ -39,11 +39,13 @@ of_project = [
     path("releases/<int:release_id>/delete/", releases.delete, name="delete-release"),
     path("members/<slug:pseudonym>/erase/", erasure.erase, name="erase-member"),
     path("settings/", projects.settings, name="settings"),
-    path("manage/", lifecycle.copy, name="copy-project"),
-    path("manage/archive/", lifecycle.archive, name="project-archive"),
-    path("manage/archive/on/", lifecycle.set_archive, {"archived": True}, name="archive-project"),
-    path("manage/archive/off/", lifecycle.set_archive, {"archived": False}, name="restore-project"),
-    path("manage/delete/", lifecycle.delete, name="delete-project"),
+    path("settings/copy/", lifecycle.copy, name="copy-project"),
+    path("settings/archive/", lifecycle.archive, name="project-archive"),
+    path("settings/archive/on/", lifecycle.set_archive, {"archived": True}, name="archive-project"),
+    path(
+        "settings/archive/off/", lifecycle.set_archive, {"archived": False}, name="restore-project"
+    ),
+    path("settings/delete/", lifecycle.delete, name="delete-project"),
     path("status/", status.status, name="status"),
 ]
 

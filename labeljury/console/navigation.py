@@ -37,7 +37,6 @@ MENU = {
         ("Settings", "settings", Right.MANAGE),
         ("Log", "log", Right.MANAGE),
         ("Status", "status", Right.MANAGE),
-        ("Copy, archive, delete", "copy-project", Right.MANAGE),
     ],
 }
 

@@ -55,9 +55,10 @@ def _not_yet_entered(project: Project) -> Iterator[str]:
     for_money = Q(member__in=_people(project), price__gt=0)
     held = Assignment.objects.filter(state=Assignment.State.HELD, expires_at__gt=world.now())
     if in_hand := held.filter(for_money).count():
+        remedy = "Wait" if project.archived_at else "Archive the project to stop the work, and wait"
         yield (
             f"{plural(in_hand, 'unit is', 'units are')} in annotators' hands, and will be paid if "
-            "submitted. Archive the project, so that nobody takes another, and wait for them."
+            f"submitted. {remedy} until each is submitted or its lease has run out."
         )
     if late := waiting_units(project).filter(for_money).count():
         yield (

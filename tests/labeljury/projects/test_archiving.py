@@ -109,7 +109,7 @@ def test_nobody_joins_by_an_invitation_or_sign_up_from_before(zoo):
 
 def test_console_archives_shows_a_banner_lists_it_apart_and_restores(zoo, client):
     create_project(slug="zzz", actor=zoo.boss)
-    press(client, "/projects/zoo/manage/archive/", "Archive the project")
+    press(client, "/projects/zoo/settings/archive/", "Archive the project")
 
     assert "This project was archived on" in words(client.get("/projects/zoo/speeches/"))
     assert "Archived zoo zoo · archived on" in words(client.get("/projects/"))
@@ -117,7 +117,7 @@ def test_console_archives_shows_a_banner_lists_it_apart_and_restores(zoo, client
     refusal = press(client, "/projects/zoo/settings/", "Save the settings", max_claims=5)
     assert "zoo is archived" in words(refusal)
 
-    press(client, "/projects/zoo/manage/archive/", "Restore the project")
+    press(client, "/projects/zoo/settings/archive/", "Restore the project")
     assert "archived on" not in words(client.get("/projects/zoo/speeches/"))
 
 

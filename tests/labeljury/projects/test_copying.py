@@ -59,7 +59,7 @@ def test_dry_run_checks_all_and_creates_nothing(zoo, like):
 
 
 def test_console_says_what_it_copies_and_makes_the_admin_the_only_member(pilot, client):
-    page = client.get("/projects/zoo/manage/")
+    page = client.get("/projects/zoo/settings/copy/")
     assert "version 2 of the guidelines" in words(page)
     assert "already a project" in words(press(client, page, "Create the copy", slug="zoo"))
 

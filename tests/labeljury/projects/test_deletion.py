@@ -120,7 +120,7 @@ def test_command_asks_for_the_slug_and_writes_to_the_servers_log(zoo, monkeypatc
 
 
 def test_console_shows_the_debt_and_deletes_once_it_is_paid(zoo, client, caplog):
-    path = "/projects/zoo/manage/delete/"
+    path = "/projects/zoo/settings/delete/"
     earlier = client.get(path)
     zoo.judge("ana")
     refused = press(client, earlier, "Delete the project", confirmation="zoo")
