@@ -56,7 +56,7 @@ def _named(text: NewText) -> str:
 def correct(
     project: Project, texts: Sequence[NewText], *, answers_stand: bool, dry_run: bool, actor: Actor
 ) -> list[str]:
-    """Returns what it does to the work, in sentences."""
+    """Returns what it does to the work, in sentences. Of unseen texts there is nothing to say."""
     effect = correct_texts(
         project=project,
         speeches={text.pk: text.after for text in texts if not text.claim},
@@ -65,4 +65,4 @@ def correct(
         actor=actor,
         dry_run=dry_run,
     )
-    return list(effect.lines)
+    return effect.lines if any(text.obstacle for text in texts) else []

@@ -1,9 +1,10 @@
 """The project changes after a load has checked its files, and before it writes."""
 
+from importlib import import_module
+
 import pytest
 
 from annotation.db.revisions import revisions_of
-from annotation.db.staging import PendingRows
 from annotation.errors import ConflictError, FileError
 from annotation.loading.load import MOST_PLANS
 from annotation.models import KnownAnswer, Pair, Speech, Subject, Unit
@@ -18,20 +19,21 @@ VOTES = [("s1", "c1", "ana", "explicit"), ("s1", "c1", "ben", "implicit")]
 @pytest.fixture
 def meanwhile(monkeypatch):
     """Takes one change for each plan of the next load. Returns a list that gathers the plans."""
-    staged = PendingRows.staged
+    module = import_module("annotation.loading.load")
+    plan = module._plan
 
     def arrange(*changes):
         pending, plans = list(changes), []
 
-        def changed_first(rows):
-            plans.append(rows)
+        def overtaken(*arguments):
+            plans.append(plan(*arguments))
             if pending:
                 with monkeypatch.context() as inner:
-                    inner.setattr(PendingRows, "staged", staged)
+                    inner.setattr(module, "_plan", plan)
                     pending.pop(0)()
-            return staged(rows)
+            return plans[-1]
 
-        monkeypatch.setattr(PendingRows, "staged", changed_first)
+        monkeypatch.setattr(module, "_plan", overtaken)
         return plans
 
     return arrange

@@ -124,7 +124,7 @@ def test_topic_claim_is_corrected_in_every_speech_and_for_later_ones(by_topic):
     assert list(corrected) == ["Cages are small."] * 4
 
 
-def test_what_was_withdrawn_or_deleted_stays_so(by_topic, clock):
+def test_what_was_withdrawn_or_deleted_stays_so(by_topic):
     zoo = by_topic
     command("withdraw zoo --speech s1")
     command("withdraw zoo --speech s2 --claim t1")

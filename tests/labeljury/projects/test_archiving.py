@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from aggregation.adjudication.rulings import rule
 from aggregation.adjudication.spot_checks import draw_spot_check
+from annotation.corrections.texts import correct_text
 from annotation.db.transactions import ArchivedError
 from annotation.models import Account, Pair
 from annotation.people import invitations
@@ -33,6 +34,8 @@ CHANGES = {
     "invite": lambda zoo: invitations.invite(project=zoo.project, actor=zoo.boss),
     "promote": lambda zoo: membership.promote(project=zoo.project, members=[zoo.member("ana")]),
     "rule": lambda zoo: rule(pair=Pair.objects.earliest("pk"), label="implicit", author=zoo.boss),
+    "correct": lambda zoo: correct_text(target=Pair.objects.last(), text="X.", answers_stand=True),
+    "withdraw": lambda zoo: command("withdraw zoo --speech s3"),
     "spot check": lambda zoo: draw_spot_check(project=zoo.project, size=1, actor=zoo.boss),
 }
 

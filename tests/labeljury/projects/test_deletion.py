@@ -10,6 +10,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from annotation import jobs
+from annotation.corrections.texts import correct_text
 from annotation.db.staging import PendingRows
 from annotation.errors import ConflictError, InputError
 from annotation.loading import playback
@@ -84,7 +85,9 @@ def test_no_row_or_file_is_left_and_another_project_stays_whole(campaign, settin
     before, files = rows(), files_in(settings)
     assert {path.suffix for path in files} == {".mp3", ".csv", ".zip"}
 
-    delete(without_debts(busy_project("busy")))
+    busy = busy_project("busy")
+    correct_text(target=busy.speeches.earliest("pk"), text="Another text.", answers_stand=False)
+    delete(without_debts(busy))
     assert [table for table, left in rows().items() if left != before[table]] == []
     assert files_in(settings) == files
 
@@ -152,6 +155,12 @@ def test_unit_in_hand_is_a_debt_until_its_lease_runs_out(zoo, clock):
     clock(minutes=61)
     command("project delete zoo --yes")
     assert not Project.objects.exists()
+
+
+def test_unit_that_was_withdrawn_in_someones_hands_is_a_debt(zoo, clock):
+    command(f"withdraw zoo --speech {zoo.take('ana').unit.speech}")
+    clock(days=1)
+    assert "owed 0.50 USD" in debts(zoo)
 
 
 def test_late_work_beyond_the_budget_is_a_debt_until_it_is_decided(zoo, clock):
