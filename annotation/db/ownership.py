@@ -34,7 +34,9 @@ def _links_to_project() -> dict[type[Model], Links]:
 
 
 def _links(model: type[Model], owners: list[type[Model]]) -> Links:
+    """A key that would only be emptied cites a row, and does not make it the owner."""
     keys = [field for field in model._meta.fields if isinstance(field, models.ForeignKey)]
+    keys = [key for key in keys if key.remote_field.on_delete is not models.SET_NULL]
     return [key for owner in owners for key in keys if key.related_model is owner]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.db import IntegrityError, OperationalError, models, transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from psycopg.errors import DeadlockDetected
 
 from annotation import log
@@ -78,8 +78,9 @@ def _whose_accounts(project: Project, actor: Actor) -> Iterator[str]:
             f"{plural(len(names), 'account belongs', 'accounts belong')} to no other project, and "
             f"will no longer sign in: {some_of(names)}."
         )
-    is_project_admin = isinstance(actor, Account) and not actor.is_site_admin
-    if is_project_admin and not administered_projects(actor).exclude(pk=project.pk).exists():
+    if not isinstance(actor, Account) or actor.is_site_admin:
+        return
+    if not administered_projects(actor).exclude(pk=project.pk).exists():
         yield (
             "Your own account stays, but you run no other project, and so will be unable to "
             "create one. If you need another, create it first."
@@ -170,11 +171,11 @@ def _remove_accounts(accounts: QuerySet[Account]) -> None:
         close_account(account)
 
 
-def _is_cited(model: type[models.Model]) -> models.Q:
+def _is_cited(model: type[models.Model]) -> Q:
     """Whether a row points at it that would not be deleted with it."""
-    is_cited = models.Q()
+    is_cited = Q()
     for relation in model._meta.get_fields(include_hidden=True):
         if isinstance(relation, models.ManyToOneRel) and relation.on_delete is not models.CASCADE:
             citing = relation.field.model._base_manager
-            is_cited |= Exists(citing.filter(**{relation.field.name: OuterRef("pk")}))
+            is_cited |= Q(Exists(citing.filter(**{relation.field.name: OuterRef("pk")})))
     return is_cited

@@ -1,9 +1,9 @@
 """A file corrects texts that annotators have seen, by the command, the console and the API."""
 
 import pytest
-from annotation.corrections.texts import correct_text
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from annotation.corrections.texts import correct_text
 from annotation.db.revisions import revisions_of
 from annotation.errors import FileError, InputError
 from annotation.loading.replacing import Replacing
