@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 
 from aggregation.labels.ballots import superseded
+from annotation.labels import UNANSWERED
+from annotation.models import SupersededJudgment
 from annotation.snapshots.frames import ABSENT
 from annotation.snapshots.snapshot import Snapshot, answers_in
 
@@ -15,7 +17,9 @@ def every_answer(snapshot: Snapshot) -> tuple[pd.DataFrame, pd.DataFrame]:
     """
     judgments = snapshot.judgments.assign(is_amended=False)
     answers = snapshot.answers.assign(superseded=superseded(snapshot))
-    others = snapshot.annulled.assign(is_amended=False)
+    others = pd.concat(
+        [snapshot.annulled.assign(is_amended=False), _amended(snapshot)], ignore_index=True
+    )
     if len(others):
         more = answers_in(others, snapshot.questions).assign(
             superseded=False, known=np.int8(ABSENT)
@@ -30,4 +34,23 @@ def every_answer(snapshot: Snapshot) -> tuple[pd.DataFrame, pd.DataFrame]:
         judgments["judgment"],
     ]
     place = judgments.groupby(keys).ngroup().to_numpy()[answers["row"]]
-    return judgments, answers.take(np.lexsort((answers["question"], place))).reset_index(drop=True)
+    is_latest = ~judgments["is_amended"].to_numpy()[answers["row"]]
+    in_order = np.lexsort((answers["question"], is_latest, place))
+    return judgments, answers.take(in_order).reset_index(drop=True)
+
+
+def _amended(snapshot: Snapshot) -> pd.DataFrame:
+    """For each amended judgment, the answers that were changed."""
+    judgments = pd.concat([snapshot.judgments, snapshot.annulled]).drop_duplicates("judgment")
+    former = SupersededJudgment.objects.filter(
+        judgment__unit__speech__in=judgments["speech"].unique().tolist()
+    )
+    changed = {
+        judgment: "".join(
+            old if old != new else UNANSWERED for old, new in zip(was, now, strict=True)
+        )
+        for judgment, was, now in former.values_list("judgment", "answers", "judgment__answers")
+    }
+    amended = judgments[judgments["judgment"].isin(changed)]
+    letters = amended["judgment"].map(changed).astype("str")
+    return amended.assign(answers=letters, exclusion="superseded", is_amended=True)

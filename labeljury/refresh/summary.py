@@ -58,13 +58,13 @@ def summary_of(project: Project, judgments: pd.DataFrame, labels: pd.DataFrame) 
     agreement = labels.loc[labels.filter(regex="^n_").sum(axis=1) > 1, "agreement"]
     bands = np.searchsorted(list(AGREEMENT_BANDS.values()), agreement)
     pairs = frame_of(
-        Pair.objects.filter(speech__project=project),
+        Pair.objects.in_use().filter(speech__project=project),
         pair=("pk", "id"),
         speech=("speech", "id"),
         fingerprint=("fingerprint", "str"),
     )
     return Summary(
-        speeches=project.speeches.count(),
+        speeches=project.speeches.filter(withdrawn_at=None).count(),
         pairs=len(pairs),
         complete_pairs=int(labels["complete"].sum()),
         labels={str(label): int(n) for label, n in labels["label"].value_counts().items()},

@@ -4,8 +4,9 @@ import pytest
 from annotation.errors import InputError
 from annotation.planning.batches import change_batch
 from labeljury import exports
-from tests.support.campaign import TOPIC
+from tests.support.campaign import TOPIC, rightly
 from tests.support.csv_files import read_csv
+from tests.support.exported import exported as tables_of
 
 PROMISED_COLUMNS = {
     "labels": "speech_id claim_id topic claim label mentioned p_explicit p_implicit p_no_mention "
@@ -169,4 +170,18 @@ def test_labels_hold_no_pair_of_a_project_that_was_loaded_in_between(campaign, o
         ("s1", "Claim 1."),
         ("s1", "Claim 2."),
         ("s1", "A late claim."),
+    ]
+
+
+def test_amended_answer_is_listed_before_the_one_that_supersedes_it(campaign):
+    zoo = campaign(claims=2)
+    zoo.open(quota=1)
+    zoo.amend(zoo.judge("ana", "explicit").assignment, rightly)
+
+    answers = tables_of(zoo.project)["answers"]
+
+    assert answers[["claim_id", "label", "reason"]].to_numpy().tolist() == [
+        ["c2", "explicit", "superseded"],
+        ["c1", "explicit", ""],
+        ["c2", "no_mention", ""],
     ]

@@ -2,6 +2,7 @@
 
 import random
 from contextlib import suppress
+from functools import partial
 
 from aggregation.adjudication import rulings
 from aggregation.models import Ruling
@@ -21,6 +22,7 @@ from quality.channel import membership
 from quality.models import Score
 from quality.pay.payees import set_paypal
 from quality.scoring.verdicts import overrule
+from tests.labeljury.refresh.corrections import CORRECTIONS
 from tests.support.campaign import TOPIC, rightly, wrongly
 from tests.support.csv_files import write_csv
 
@@ -201,13 +203,14 @@ class Story:
         GUIDELINES.publish(project=self.project, markdown=str(self.chance.random()))
 
     def actions(self):
-        """Every kind at least once, in any order."""
+        """Every kind at least once, and a few corrections, in any order."""
         actions = [
             *(self.overrule, self.change_a_test, self.rule, self.withdraw_a_ruling),
             *(self.open_a_batch, self.change_a_batch, self.move_in_the_channel, self.skip),
             *(self.change_the_members, self.erase, self.load_more, self.load_a_model),
             *(self.edit_the_guidelines, self.finish_late, *[self.work] * 3),
             *(self.share_a_payee, self.end_a_pause, self.amend),
+            *(partial(correction, self) for correction in self.chance.sample(CORRECTIONS, 4)),
             *[self.change_a_setting] * 6,
         ]
         return self.chance.sample(actions, len(actions))
