@@ -38,6 +38,17 @@ def answers(scene):
     return {f"claim-{line.key}": "explicit" for line in served_unit_of(held(scene)).lines}
 
 
+def other_answers(scene):
+    return dict.fromkeys(answers(scene), "implicit")
+
+
+def with_last_unit(scene):
+    judgment = scene.zoo.submit(held(scene), rightly)
+    while judgment.unit.kind != "work":
+        judgment = scene.zoo.judge("annotator", rightly)
+    scene.rows["public_id"] = judgment.assignment.public_id
+
+
 def with_password(scene):
     scene.admin.set_password(PASSWORD)
     scene.admin.save()
@@ -107,7 +118,7 @@ def without_spot_check(scene):
 
 
 def with_work_to_reward(scene):
-    with_paid_work(scene)
+    with_last_unit(scene)
     scene.project.bonus_rounds.all().delete()
     annotator(scene).scores.update(
         policy_level="reliable", paper_level="reliable", consensus_kappa=1
@@ -230,6 +241,7 @@ FORMS = [
     Form("accept-consent", "I have read this, and I agree", ENDS, on="work", by="newcomer", given=with_consent),
     Form("work", "Start annotating", ENDS, by="newcomer"),
     Form("assignment", "Submit and stop", ENDS, answers, by="annotator"),
+    Form("amend", "Save the changes", ENDS, other_answers, by="annotator", given=with_last_unit),
     Form("skip", "Skip this unit", ENDS, on="assignment", by="annotator"),
     Form("own-messages", "Send", ADDS, {"text": "Hello."}, by="annotator"),
     Form("earnings", "Save", {"address": "theirs@example.org"}, {"address": "mine@example.org"}, by="annotator"),

@@ -41,12 +41,12 @@ def test_sending_it_again_overrules_only_the_change_that_was_reported(zoo, clien
     older = client.get(SETTINGS)
     change_settings(project=zoo.project, settings={"lease_minutes": "33", "title": "Theirs"})
     refused = press(client, older, SAVE, lease_minutes="44", open_sign_up="on")
-    assert "Lease minutes: the page showed “20”, and it is now “33”." in words(refused)
+    assert "Lease minutes: the page showed “20.0”, and it is now “33.0”." in words(refused)
     assert stored(zoo, "lease_minutes", "open_sign_up") == (33, False)
 
     change_settings(project=zoo.project, settings={"lease_minutes": "55"})
     refused = press(client, refused, SAVE)
-    assert "Lease minutes: the page showed “33”, and it is now “55”." in words(refused)
+    assert "Lease minutes: the page showed “33.0”, and it is now “55.0”." in words(refused)
     press(client, refused, SAVE)
     assert stored(zoo, "title", "lease_minutes", "open_sign_up") == ("Theirs", 44, True)
 
