@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
+from annotation.corrections.texts import correct_text
 from annotation.models import Assignment, ChannelGroup
 from annotation.people.accounts import issue_token
 from annotation.prolific import studies
@@ -188,6 +189,25 @@ def waiting_participant(scene, browser):
     return press(browser, study_link(scene, browser), "I have read this, and I agree")
 
 
+def withdraw_speech(scene):
+    scene.press("withdraw-speech", "Withdraw the speech")
+
+
+def correct_speech(scene):
+    speech = scene.project.speeches.get(pk=scene.rows["speech_id"])
+    correct_text(target=speech, text="Their text.", answers_stand=True)
+
+
+def previewed_correction(scene, browser):
+    typed = {"text": "My text.", "answers": "stand"}
+    return press(browser, scene.url("correct-speech"), "Show what will change", **typed)
+
+
+def with_unseen_speech(scene):
+    scene.zoo.load(speeches=[("s9", "Zoos", "pro", "Nobody has seen this.")])
+    scene.rows["speech_id"] = scene.project.speeches.get(key="s9").pk
+
+
 def own_share(amount):
     return lambda scene: {scene.rows["pseudonym"]: amount}
 
@@ -230,10 +250,16 @@ FORMS = [
     Form("remove-reference", "Remove", ENDS, on="uploads"),
     Form("releases", "Freeze release", ADDS, {"name": "v2", "is_working_copy": "on"}),
     Form("delete-release", "Delete for good", ENDS, on="release"),
+    # Corrections
+    Form("withdraw-speech", "Withdraw the speech", correct_speech, {"reason": "Mine"}),
+    Form("restore-speech", "Restore the speech", lambda scene: scene.press("restore-speech", "Restore the speech"), given=withdraw_speech),
+    Form("delete-speech", "Delete the speech", correct_speech, given=with_unseen_speech),
+    Form("correct-speech", "Save the correction", correct_speech, on=previewed_correction),
+    Form("reconsider", "Judge it again", lambda scene: scene.press("reconsider", "Judge it again")),
     # Batches and tests
     Form("new-batch", "Open the batch", ADDS, on=cost_of_batch),
     Form("batch", "Save", {"quota": "8"}, {"quota": "9"}),
-    Form("batch-state", "Pause", lambda scene: scene.press("batch", "Close"), on="batch"),
+    Form("batch-state", "Pause", lambda scene: scene.press("review-state", "Close the batch"), on="batch"),
     Form("make-tests", "Make tests", ADDS, on="batch", given=with_agreeing_experts),
     Form("test", "Save and rescore", {"reason": "Theirs"}, {"reason": "Mine"}),
     Form("retire-test", "Retire this test", lambda scene: scene.press("test", "Save and rescore", answer="implicit"), on="test"),
@@ -241,7 +267,7 @@ FORMS = [
     Form("accept-consent", "I have read this, and I agree", ENDS, on="work", by="newcomer", given=with_consent),
     Form("work", "Start annotating", ENDS, by="newcomer"),
     Form("assignment", "Submit and stop", ENDS, answers, by="annotator"),
-    Form("amend", "Save the changes", ENDS, other_answers, by="annotator", given=with_last_unit),
+    Form("amend", "Save the changes", ENDS, answers, by="annotator", given=with_last_unit, theirs=other_answers),
     Form("skip", "Skip this unit", ENDS, on="assignment", by="annotator"),
     Form("own-messages", "Send", ADDS, {"text": "Hello."}, by="annotator"),
     Form("earnings", "Save", {"address": "theirs@example.org"}, {"address": "mine@example.org"}, by="annotator"),

@@ -42,6 +42,8 @@ class Form:
     given: Callable = lambda scene: None
     # The tables, beside `BOOKKEEPING`, in which a form that `ADDS` changes rows.
     updates: tuple[str, ...] = ()
+    # For a form that offers stored values and yet `ENDS`: the other values of the second tab.
+    theirs: Callable | None = None
     # The button that sends it again after a refusal, if that is another.
     again: str = ""
 
@@ -109,7 +111,8 @@ def send_twice(form, scene):
     assert not _changed(after, stored_rows()), "It acted twice."
     outcome = _outcome(browser, first)
     for again, reply in repeats:
-        assert _outcome(again, reply) == outcome, "The repeat had another outcome."
+        found = _outcome(again, reply)
+        assert found == outcome, f"The repeat led to {found}, and not to {outcome}."
 
 
 def send_from_stale_page(form, scene):
@@ -123,6 +126,7 @@ def send_from_stale_page(form, scene):
     else:
         other = scene.browser(form.by)
         others = form.stale if isinstance(form.stale, dict) else {}
+        others = form.theirs(scene) if form.theirs else others
         other.post(**_request(form, scene, _open(form, scene, other), **others), follow=True)
     before = stored_rows()
     page = _send(browser, request, follow=True)
@@ -136,7 +140,7 @@ def send_from_stale_page(form, scene):
         # Two tabs that send the same prove nothing about a form in which they could differ.
         offered = request_of(opened, form.button)["data"]
         edited = [name for name in _typed(form, scene) if offered.get(name)]
-        assert not edited, "It offers stored values to edit, so it can go stale."
+        assert form.theirs or not edited, "It offers stored values to edit, so it can go stale."
     else:
         _check_refusal(form, scene, browser, page)
 
