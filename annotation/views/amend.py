@@ -22,10 +22,8 @@ from annotation.serving.evidence import Marks
 from annotation.serving.served_unit import served_unit_of
 from annotation.views.base import page
 from annotation.views.desk import desk_context, posted_answers
-from annotation.views.repeats import idempotent
 
 
-@idempotent
 @login_required
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
