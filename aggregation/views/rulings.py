@@ -92,6 +92,12 @@ def case(request: HttpRequest, access: Access, pair_id: int) -> HttpResponse:
                 pair=pair, author=access.account, replace=is_ruled, **form.cleaned_data
             )
             messages.success(request, f"Ruled: {CAPTIONS[ruling.label]}.")
+            if form.cleaned_data["reason"] and not ruling.reason:
+                messages.warning(
+                    request,
+                    "The reason was written for the old ruling, so it was removed: "
+                    f"“{form.cleaned_data['reason']}” Open the ruling to give a new one.",
+                )
             return (
                 redirect("rulings", access.project.slug) if is_ruled else _to_next(request, access)
             )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pytest
 from django.test import Client
 
-from annotation import world
+from annotation.corrections.withdrawing import withdraw
 from annotation.log import COMMAND_LINE
 from annotation.models import Assignment, Unit
 from annotation.people.members import change_member
@@ -116,13 +116,15 @@ def batch_closed(zoo):
 
 @cause("done", "batch_void", "called off the last batch")
 def batch_void(zoo):
-    zoo.open()
-    zoo.project.batches.update(state="void")
+    batch = zoo.open()
+    zoo.take("ana")
+    change_batch(batch=batch, state="void")
 
 
 @cause("done", "withdrawn", "out of the work")
 def every_speech_withdrawn(zoo):
-    zoo.open().units.update(is_withdrawn=True, queue_position=None)
+    zoo.open()
+    withdraw(target=zoo.take("ana").unit.speech)
 
 
 @cause("done", "budget_spent", "no money to pay for another")
@@ -385,10 +387,7 @@ def test_lobby_tells_of_a_recalled_unit_until_they_take_another(campaign, clock,
         leasing.free_held_unit(zoo.member("ana"))
         leasing.lease(member=zoo.member("ana"), unit_id=batch.units.latest("pk").pk)
     held, ana = zoo.take("ana"), browser_of(zoo.member("ana"))
-    Assignment.objects.filter(pk=held.pk).update(
-        state="expired", recalled_at=world.now(), notice="An admin has withdrawn it."
-    )
-    Unit.objects.filter(pk=held.unit_id).update(is_withdrawn=True, queue_position=None, held=0)
+    withdraw(target=held.unit.speech)
     notice = Assignment.objects.get(pk=held.pk).notice
     assert notice
     assert notice in words(ana.get(LOBBY))
