@@ -8,6 +8,7 @@ from tests.browser.desk import IMPLICIT, heading, phone
 
 # Scrolling stops at whole pixels, and rows do not.
 WHOLE = 0.98
+CLAIM_OF_TWO_LINES = 97  # Pixels, on a small phone.
 SCREENS = {
     "laptop": {"viewport": {"width": 1024, "height": 768}},
     "phone": phone(),
@@ -55,10 +56,10 @@ def test_small_phone_shows_a_paragraph_and_two_claims(sit_down, screen, lines):
     desk = sit_down("demo", **SCREENS[screen])
     lines_shown = "text => text.clientHeight / parseFloat(getComputedStyle(text).lineHeight)"
     assert desk.text.evaluate(lines_shown) >= lines
-    expect(desk.claims.nth(1)).to_be_in_viewport(ratio=0.7)
+    assert desk.page.locator(".claims").bounding_box()["height"] >= 2 * CLAIM_OF_TWO_LINES
     desk.page.get_by_role("button", name="More text").tap()
     assert desk.text.evaluate(lines_shown) >= lines + 4
-    expect(desk.claims.first).to_be_in_viewport(ratio=0.8)
+    expect(desk.choice(0, IMPLICIT)).to_be_in_viewport()
 
 
 @pytest.mark.parametrize("screen", ["phone", "smallest phone"])

@@ -12,6 +12,7 @@ const notices = document.querySelector("#audio-notices");
 let state = notices.dataset.state;
 let wait = FIRST_WAIT_MS;
 let timer;
+let failedAt = 0;
 // What the listener last asked for, which a player that has failed no longer knows.
 let isWanted = false;
 let isCutOff = false;
@@ -27,6 +28,7 @@ function showNotice() {
 }
 
 function resume(url) {
+  if (!audio.isConnected) return;
   reload(audio, url);
   if (isWanted) audio.play().catch(() => {});
 }
@@ -54,12 +56,14 @@ async function check() {
 audio.addEventListener("play", () => (isWanted = true));
 audio.addEventListener("pause", () => (isWanted &&= audio.error !== null));
 audio.addEventListener("error", () => {
+  // Failing again at the same place is no reason to try sooner.
+  if (Math.abs(audio.currentTime - failedAt) > 1) wait = FIRST_WAIT_MS;
+  failedAt = audio.currentTime;
   isCutOff = audio.error?.code === MediaError.MEDIA_ERR_NETWORK || !navigator.onLine;
   showNotice();
   checkLater();
 });
 audio.addEventListener("canplay", showNotice);
-audio.addEventListener("playing", () => (wait = FIRST_WAIT_MS));
 addEventListener("online", () => {
   // A request on a connection that died may never fail.
   const isStarved = isWanted && audio.readyState < audio.HAVE_FUTURE_DATA;
