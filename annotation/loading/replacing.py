@@ -1,6 +1,8 @@
 """The texts that a load would change although they are in a unit, and the admin's word on them."""
 
 import hashlib
+import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -57,12 +59,25 @@ def correct(
     project: Project, texts: Sequence[NewText], *, answers_stand: bool, dry_run: bool, actor: Actor
 ) -> list[str]:
     """Returns what it does to the work, in sentences. Of unseen texts there is nothing to say."""
-    effect = correct_texts(
-        project=project,
-        speeches={text.pk: text.after for text in texts if not text.claim},
-        claims={text.pk: text.after for text in texts if text.claim},
-        answers_stand=answers_stand,
-        actor=actor,
-        dry_run=dry_run,
-    )
-    return effect.lines if any(text.obstacle for text in texts) else []
+    by_verdict = defaultdict(list)
+    for text in texts:
+        # A program that saves the file again may respace every text, and that costs no answer.
+        by_verdict[answers_stand or _words(text.before) == _words(text.after)].append(text)
+    lines = []
+    for verdict, alike in sorted(by_verdict.items()):
+        effect = correct_texts(
+            project=project,
+            speeches={text.pk: text.after for text in alike if not text.claim},
+            claims={text.pk: text.after for text in alike if text.claim},
+            answers_stand=verdict,
+            actor=actor,
+            dry_run=dry_run,
+        )
+        if any(text.obstacle for text in alike):
+            lines += effect.lines
+    return lines
+
+
+def _words(text: str) -> list[str]:
+    """Equal for texts that differ only in spacing, or in how their accents are composed."""
+    return unicodedata.normalize("NFC", text).split()

@@ -79,6 +79,12 @@ def test_replaced_speech_has_all_its_pairs_judged_again(zoo):
     assert (zoo.project.speeches.get().text, labelled(zoo)) == ("Another text.", [])
 
 
+def test_text_that_is_only_spaced_otherwise_keeps_its_answers(zoo):
+    respaced = [("s1", TOPIC, "pro", "Text\N{NO-BREAK SPACE}of\ns1.")]
+    zoo.load(speeches=respaced, claims=[("s1", "c1", "Claim one.")], replacing=Replacing())
+    assert (zoo.project.speeches.get().text, labelled(zoo)) == (respaced[0][-1], ["Claim 2."])
+
+
 def test_another_fault_or_a_new_topic_corrects_nothing(zoo):
     with pytest.raises(FileError, match="no speech has the id"):
         zoo.load(claims=[("s1", "c1", "New."), ("s9", "c1", "New.")], replacing=Replacing())
