@@ -40,7 +40,9 @@ def describe_changes(before: Batch, batch: Batch, changed: Collection[str]) -> I
         )
     if "budget" in changed:
         yield (
-            "It has no budget." if batch.budget is None else f"Its budget is {money(batch.budget)}."
+            "It now has no budget."
+            if batch.budget is None
+            else f"Its budget is now {money(batch.budget)}."
         )
     if set(changed) == {"state"} or batch.state not in Batch.LIVE:
         return

@@ -28,7 +28,8 @@ from annotation.models import (
 from annotation.planning.batch_changes import describe_changes
 from annotation.planning.batch_options import BatchRequest
 from annotation.planning.batch_plans import BatchPlan, plan_batch
-from annotation.planning.effects import Effect, replanning, trying
+from annotation.planning.effects import Effect, freed_in_words, replanning, trying
+from annotation.planning.free_pairs import left_unfinished
 from annotation.planning.known_answers import note_voiding
 from annotation.planning.rounds import withdraw_unstarted
 from annotation.planning.storing import add_units
@@ -168,8 +169,11 @@ def _apply_quota(batch: Batch) -> None:
 
 
 def _apply_state(before: Batch, batch: Batch, speeches: set[int], effect: Effect) -> None:
-    if before.state in Batch.LIVE and batch.state in Batch.LIVE:
+    if before.state in Batch.LIVE and batch.state != Batch.State.VOID:
+        # Pausing, going on and closing change no unit.
+        free = left_unfinished(batch.project)
         batch.save(update_fields=["state"])
+        effect.lines += freed_in_words(left_unfinished(batch.project) - free)
         return
     with replanning(batch.project, speeches, effect):
         batch.save(update_fields=["state"])

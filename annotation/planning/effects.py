@@ -34,7 +34,7 @@ class _Footing:
     """What a correction can change about some speeches."""
 
     answers: int = 0
-    tests: int = 0
+    annulled_tests: int = 0
     wanted: int = 0  # Judgments that live batches still ask for.
     cost: Decimal = Decimal(0)
     free_pairs: int = 0
@@ -61,10 +61,12 @@ def replanning(project: Project, speeches: Collection[int], effect: Effect) -> I
 
 
 def _footing(project: Project, speeches: Collection[int]) -> _Footing:
-    footing = _Footing(free_pairs=left_unfinished(project))
+    footing = _Footing()
     for some in in_chunks(sorted(speeches), SPEECHES_AT_A_TIME):
         footing.answers += _counted_answers(project, some)
-        footing.tests += KnownAnswer.objects.in_force().filter(speech__in=some).count()
+        footing.free_pairs += left_unfinished(project, some)
+        tests = KnownAnswer.objects.filter(speech__in=some, retired_at=None)
+        footing.annulled_tests += tests.filter(is_annulled=True).count()
         asking = Unit.objects.filter(
             speech__in=some, kind=Unit.Kind.WORK, is_withdrawn=False, batch__state__in=Batch.LIVE
         )
@@ -75,24 +77,25 @@ def _footing(project: Project, speeches: Collection[int]) -> _Footing:
 
 
 def _counted_answers(project: Project, speeches: Collection[int]) -> int:
+    """Of someone's answers to one question, only the latest counts."""
     annulments, questions = Annulments(project, speeches), defaultdict(list)
     asked = Question.objects.filter(unit__speech__in=speeches).order_by("unit", "position")
-    for unit, pair, test in asked.values_list("unit", "pair", "test"):
-        questions[unit].append((pair, test))
+    for unit, *question in asked.values_list("unit", "pair", "test", "sentence_start"):
+        questions[unit].append(tuple(question))
     counted = Judgment.objects.filter(unit__speech__in=speeches, exclusion="")
-    answers = 0
-    for unit, batch, speech, version, letters in counted.values_list(
-        "unit", "unit__batch", "unit__speech", VERSION_JUDGED, "answers"
+    answered: dict[int, set[object]] = defaultdict(set)
+    for member, unit, batch, speech, version, letters in counted.values_list(
+        "member", "unit", "unit__batch", "unit__speech", VERSION_JUDGED, "answers"
     ):
         if annulments.of_unit(batch=batch, speech=speech):
             continue
         if speech in annulments.mixed_speeches:
-            why = annulments.of_answers(
-                questions[unit], batch=batch, speech=speech, version=version
-            )
+            claims = [(pair, test) for pair, test, _ in questions[unit]]
+            why = annulments.of_answers(claims, batch=batch, speech=speech, version=version)
             letters = letters_with("", letters, why)
-        answers += len(letters) - letters.count(UNANSWERED)
-    return answers
+        both = zip(questions[unit], letters, strict=True)
+        answered[member].update(question for question, letter in both if letter != UNANSWERED)
+    return sum(map(len, answered.values()))
 
 
 def _differences(before: _Footing, after: _Footing, currency: str) -> Iterator[str]:
@@ -100,7 +103,7 @@ def _differences(before: _Footing, after: _Footing, currency: str) -> Iterator[s
         yield f"{plural(-answers, 'answer stops', 'answers stop')} counting. All work stays paid."
     elif answers:
         yield f"{plural(answers, 'answer counts', 'answers count')} again."
-    if (tests := after.tests - before.tests) < 0:
+    if (tests := before.annulled_tests - after.annulled_tests) < 0:
         yield f"{plural(-tests, 'test is', 'tests are')} no longer in force."
     elif tests:
         yield f"{plural(tests, 'test is', 'tests are')} in force again."
@@ -109,7 +112,11 @@ def _differences(before: _Footing, after: _Footing, currency: str) -> Iterator[s
         yield f"The batches ask for {plural(-wanted, 'judgment')} fewer, worth {cost}."
     elif wanted:
         yield f"The batches ask for {plural(wanted, 'more judgment')}, at a cost of {cost}."
-    if (freed := after.free_pairs - before.free_pairs) > 0:
+    yield from freed_in_words(after.free_pairs - before.free_pairs)
+
+
+def freed_in_words(freed: int) -> Iterator[str]:
+    if freed > 0:
         yield f"{plural(freed, 'pair is', 'pairs are')} free for the next batch that you open."
 
 

@@ -35,7 +35,7 @@ def taken_pairs(batches: Iterable[Batch], speeches: Collection[int] | None = Non
     return taken
 
 
-def left_unfinished(project: Project) -> int:
+def left_unfinished(project: Project, speeches: Collection[int] | None = None) -> int:
     """How many pairs have been in a batch, are not finished, and are in no live one of its kind."""
     alike = defaultdict(list)
     for batch in project.batches.all():
@@ -45,8 +45,10 @@ def left_unfinished(project: Project) -> int:
     left: set[int] = set()
     for batches in alike.values():
         loose = Unit.objects.filter(is_loose, batch__in=batches, kind=Unit.Kind.WORK)
-        for speeches in in_chunks(sorted(set(loose.values_list("speech", flat=True)))):
-            asked = Question.objects.filter(unit__in=loose.filter(speech__in=speeches))
+        if speeches is not None:
+            loose = loose.filter(speech__in=speeches)
+        for some in in_chunks(sorted(set(loose.values_list("speech", flat=True)))):
+            asked = Question.objects.filter(unit__in=loose.filter(speech__in=some))
             pairs = Pair.objects.in_use().filter(pk__in=asked.values("pair"))
-            left |= set(pairs.values_list("pk", flat=True)) - taken_pairs(batches, speeches)
+            left |= set(pairs.values_list("pk", flat=True)) - taken_pairs(batches, some)
     return len(left)

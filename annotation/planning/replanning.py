@@ -4,7 +4,7 @@ It works from what is stored, not from what has just changed, so an undo needs n
 """
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
@@ -98,6 +98,7 @@ def _ask_again(project: Project, pairs: dict[tuple[Batch, int], list[int]]) -> N
     finder, used = MaterialFinder(project), Counter[bool]()
     speeches = project.speeches.defer("text").in_bulk({speech for _, speech in pairs})
     room = project.max_claims - project.hidden_tests
+    by_batch: dict[Batch, list[PlannedUnit]] = defaultdict(list)
     for (batch, speech_id), of_speech in pairs.items():
         speech = speeches[speech_id]
         plans = plan_units(
@@ -108,9 +109,10 @@ def _ask_again(project: Project, pairs: dict[tuple[Batch, int], list[int]]) -> N
             used=used,
         )
         alike = {"quota": batch.first_quota, "awaits_review": batch.adaptive, "asks_again": True}
-        planned = [
+        by_batch[batch] += [
             PlannedUnit(Unit(batch=batch, speech=speech, **alike), asks_of(plan)) for plan in plans
         ]
+    for batch, planned in sorted(by_batch.items(), key=lambda item: item[0].pk):
         slots.requeue([unit for unit, _ in planned])
         adopt_stored_tests(planned)
         rows = PendingRows()

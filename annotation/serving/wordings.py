@@ -44,6 +44,8 @@ class Wordings:
 
     def is_outdated(self, version: int | None, pair: int | None = None) -> bool:
         """Whether an answer to this version says nothing of the pair as it reads now."""
+        if version is None or (pair not in self._of and None not in self._of):
+            return False
         replaced = (self.next_after(version, of) for of in {None, pair})
         return any(one and one.former_text not in self._alike[one.pair_id] for one in replaced)
 

@@ -72,11 +72,12 @@ def batch(request: HttpRequest, access: Access, batch_id: int) -> HttpResponse:
     )
 
 
-@page(Right.MANAGE)
+@page(Right.MANAGE, ("POST",))
 def review_state(request: HttpRequest, access: Access, batch_id: int) -> HttpResponse:
-    """What closing, voiding or reopening would change."""
-    batch, state = _batch(access, batch_id), request.GET.get("state", Batch.State.CLOSED)
+    """What closing, voiding or reopening would change. It takes locks, so no link leads here."""
+    batch = _batch(access, batch_id)
     try:
+        state = cleaned(StateForm(request.POST))["state"]
         effect = change_batch(batch=batch, state=state, actor=access.account, dry_run=True)
     except InputError as error:
         messages.error(request, str(error))

@@ -101,7 +101,7 @@ def run_a_pilot_and_void_it(admin, annotators):
     open_batch(admin, {"Name": "pilot"}, cost="1.00")
     for page in annotators:
         work(page, wrongly, units=1)
-    follow(admin, "Void")
+    click(admin, "Void")
     says(admin, "8 answers stop counting")
     check(admin)
     click(admin, "Void the batch")

@@ -259,7 +259,9 @@ FORMS = [
     # Batches and tests
     Form("new-batch", "Open the batch", ADDS, on=cost_of_batch),
     Form("batch", "Save", {"quota": "8"}, {"quota": "9"}),
-    Form("batch-state", "Pause", lambda scene: scene.press("review-state", "Close the batch"), on="batch"),
+    Form("review-state", "Void", KEEPS_NOTHING, on="batch"),
+    Form("batch-state", "Pause", lambda scene: press(scene.browser(), scene.press("batch", "Close"), "Close the batch"), on="batch"),
+    Form("batch-state", "Void the batch", lambda scene: scene.press("batch", "Pause"), on=lambda scene, browser: press(browser, scene.url("batch"), "Void")),
     Form("make-tests", "Make tests", ADDS, on="batch", given=with_agreeing_experts),
     Form("test", "Save and rescore", {"reason": "Theirs"}, {"reason": "Mine"}),
     Form("retire-test", "Retire this test", lambda scene: scene.press("test", "Save and rescore", answer="implicit"), on="test"),

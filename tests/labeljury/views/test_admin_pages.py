@@ -126,7 +126,10 @@ def test_batch_is_paused_reopened_changed_and_closed(zoo, client):
     assert "0.50 of 4.00 committed" in words(press(client, url, "Save", quota="2", budget="4"))
     assert "Judgments 0 of 6" in words(client.get(url))
     assert "with no budget" in words(press(client, url, "Save", budget=""))
-    assert heading(press(client, url, "Close")) == "first Closed unfinished"
+    assert (
+        heading(press(client, press(client, url, "Close"), "Close the batch"))
+        == "first Closed unfinished"
+    )
 
 
 def test_unit_preview_shows_the_desk_and_takes_no_slot(zoo, client):

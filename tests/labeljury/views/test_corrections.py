@@ -83,7 +83,7 @@ def test_void_and_a_new_price_are_shown_before_they_are_made(zoo, client):
     assert zoo.project.batches.get().price == batch.price
     assert "0.90 USD with no budget" in words(press(client, shown, "Change the pay"))
 
-    review = client.get(f"{path}state/review/?state=void")
+    review = press(client, path, "Void")
     assert "6 answers stop counting" in words(review)
     assert press(client, review, "Void the batch").wsgi_request.path == path
     assert zoo.project.batches.get().state == "void"
