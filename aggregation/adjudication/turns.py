@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from aggregation.models import DoubtfulPair, SampledPair, Turn
 from annotation import world
-from annotation.db.transactions import locked
+from annotation.db.transactions import locked, refuse_if_archived
 from annotation.models import Account, Pair, Project
 
 TURN = timedelta(minutes=20)
@@ -19,7 +19,7 @@ Waiting = TypeVar("Waiting", DoubtfulPair, SampledPair)
 @transaction.atomic
 def take_turn(project: Project, waiting: QuerySet[Waiting], account: Account) -> Waiting | None:
     """The first of these that is not with another expert. An expert holds one pair at a time."""
-    locked(Project.objects.all()).get(pk=project.pk)
+    refuse_if_archived(locked(Project.objects.all()).get(pk=project.pk))
     turns = Turn.objects.filter(pair__speech__project=project, skipped=False)
     turns.filter(account=account).delete()
     row = waiting.exclude(pair__in=turns.filter(ends_at__gt=world.now()).values("pair")).first()
@@ -30,6 +30,7 @@ def take_turn(project: Project, waiting: QuerySet[Waiting], account: Account) ->
 
 
 def skip(*, pair: Pair, account: Account) -> None:
+    refuse_if_archived(pair.speech.project)
     values = {"ends_at": world.now(), "skipped": True}
     Turn.objects.update_or_create(pair=pair, account=account, defaults=values)
 

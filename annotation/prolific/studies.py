@@ -1,6 +1,7 @@
 """Sets up a project's studies, and its token for Prolific's API."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 
 from django.db.models import Count, Q, QuerySet
 from django.urls import reverse
@@ -44,7 +45,6 @@ FIELDS = (
 PARAMETERS = "PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
 
 
-@despite_archive()
 def save_study(*, study: Study, values: Mapping[str, object], actor: Actor) -> None:
     """Make the study, or change it. Sessions under way keep their number of units."""
     project, is_new = study.project, study.pk is None
@@ -55,7 +55,8 @@ def save_study(*, study: Study, values: Mapping[str, object], actor: Actor) -> N
     # Before the lock, which must not wait on another server. Closing a study asks nothing.
     is_relinked = bool(changed & {"prolific_id", "currency"})
     facts = _try_study(study, values.get("currency")) if is_relinked else {}
-    with changing(project, Subject.STUDIES):
+    # An archived project may still need a study's currency for a payout.
+    with nullcontext() if is_new else despite_archive(), changing(project, Subject.STUDIES):
         if not project.consent_version:
             raise InputError("Participants are asked for consent. Publish a consent text first.")
         if project.studies.filter(name=study.name).exclude(pk=study.pk).exists():

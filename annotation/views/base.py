@@ -23,7 +23,7 @@ from django.http import (
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
-from annotation.db.transactions import holding
+from annotation.db.transactions import ArchivedError, holding
 from annotation.errors import InputError
 from annotation.people.access import Access, Right, access_project, account_of
 from annotation.views.repeats import note_refusal, ours
@@ -61,8 +61,14 @@ def page(
             if request.method not in methods:
                 return HttpResponseNotAllowed(methods)
             locks = SEEN in request.POST and not calls_out
-            with holding(access.project) if locks else nullcontext():
-                return view(request, access, **arguments)
+            try:
+                with holding(access.project) if locks else nullcontext():
+                    return view(request, access, **arguments)
+            except ArchivedError as error:
+                # Any change can meet this refusal, also one that has no other.
+                note_refusal(request)
+                messages.error(request, str(error))
+                return HttpResponseRedirect(access.project.get_absolute_url())
 
         return checked
 

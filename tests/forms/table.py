@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from annotation.corrections.texts import correct_text
+from annotation.loading import uploads
 from annotation.models import Assignment, ChannelGroup
 from annotation.people.accounts import issue_token
 from annotation.prolific import studies
@@ -145,6 +146,14 @@ def with_failed_job(scene):
     scene.project.jobs.create(kind="load", state="failed", finished_at=timezone.now())
 
 
+def with_upload_that_corrects(scene):
+    file = SimpleUploadedFile("claims.csv", b"speech_id,claim_id,claim\ns1,c1,Another claim.\n")
+    upload = uploads.receive(project=scene.project, kind="claims", file=file, author=scene.admin)
+    uploads.start_loading(upload=upload)
+    uploads.load_upload(uploads.job_of(upload), lambda progress: None)
+    scene.rows["upload_id"] = upload.pk
+
+
 def archive(scene):
     scene.press("project-archive", "Archive the project")
 
@@ -247,6 +256,7 @@ FORMS = [
     Form("consent", "Save as a new version", {"markdown": "Theirs"}, {"markdown": "Mine"}),
     Form("uploads", "Upload and preview", ADDS, {"kind": "claims", "file": TABLE}),
     Form("upload", "Load", ENDS),
+    Form("replace-texts", "Replace, and judge again", ENDS, on="upload", given=with_upload_that_corrects),
     Form("remove-reference", "Remove", ENDS, on="uploads"),
     Form("releases", "Freeze release", ADDS, {"name": "v2", "is_working_copy": "on"}),
     Form("delete-release", "Delete for good", ENDS, on="release"),

@@ -11,6 +11,7 @@ from django.db import connection, transaction
 from django.test import Client
 from django.urls import resolve, reverse
 
+from labeljury.projects.archiving import set_archived
 from tests.access.rules import OWNER, RULES
 from tests.access.specimens import arguments_for
 from tests.support.pages import press, request_of, words
@@ -143,6 +144,17 @@ def send_from_stale_page(form, scene):
         assert form.theirs or not edited, "It offers stored values to edit, so it can go stale."
     else:
         _check_refusal(form, scene, browser, page)
+
+
+def acts_once_archived(form, scene):
+    """Whether it changes anything, from a page that was opened before the project was archived."""
+    form.given(scene)
+    browser = scene.browser(form.by)
+    request = _request(form, scene, _open(form, scene, browser))
+    set_archived(project=scene.project, archived=True)
+    before = stored_rows()
+    _send(browser, request)
+    return bool(_changed(before, stored_rows()) - BOOKKEEPING)
 
 
 def _check_refusal(form, scene, browser, page):
