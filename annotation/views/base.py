@@ -26,7 +26,7 @@ from django.views.decorators.cache import never_cache
 from annotation.db.transactions import ArchivedError, holding
 from annotation.errors import InputError
 from annotation.people.access import Access, Right, access_project, account_of
-from annotation.views.repeats import note_refusal, ours
+from annotation.views.repeats import note_nothing_done, ours
 from annotation.views.stale import SEEN, EditForm
 
 Result = TypeVar("Result")
@@ -90,7 +90,7 @@ def button(right: Right, *, calls_out: bool = False) -> Callable[[ProjectView[st
                 template = "annotation/stale_form.html"
                 return show(request, access, template, form=stale.form, back=back)
             except InputError as error:
-                note_refusal(request)
+                note_nothing_done(request)
                 messages.error(request, str(error))
             return HttpResponseRedirect(back)
 
@@ -120,7 +120,7 @@ def refusals_on(form: BaseForm) -> Iterator[None]:
 def cleaned(form: BaseForm) -> dict[str, Any]:
     """The values of a form behind a `button`, which has no page to show its errors on."""
     if not form.is_valid():
-        if isinstance(form, EditForm) and form.is_stale:
+        if isinstance(form, EditForm) and form.conflicts:
             raise StaleFormError(form)
         raise InputError(
             " ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items())

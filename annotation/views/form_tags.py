@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from annotation.views.repeats import note_refusal
+from annotation.views.repeats import note_nothing_done
 from annotation.views.stale import SEEN, EditForm, signed
 
 register = template.Library()
@@ -25,7 +25,7 @@ def seen(shown: object) -> SafeString:
 def form_state(context: RequestContext, form: BaseForm) -> str:
     """For parts/form_start.html: what an `EditForm` shows, and whether any form was refused."""
     if form.errors:
-        note_refusal(context.request)
+        note_nothing_done(context.request)
     return seen(form.stored) if isinstance(form, EditForm) else ""
 
 

@@ -23,7 +23,7 @@ from annotation.models import Receipt
 AnyView = TypeVar("AnyView", bound=Callable[..., HttpResponseBase])
 
 KEY = "labeljury.form_key"
-IS_REFUSED = "labeljury.form_is_refused"
+DID_NOTHING = "labeljury.form_did_nothing"
 SENT_BEFORE = "You had sent that form before, so it was not acted on again."
 UNANSWERED = (
     "You had sent that form before, and it has not been answered. "
@@ -37,9 +37,9 @@ def idempotent(view: AnyView) -> AnyView:
     return view
 
 
-def note_refusal(request: HttpRequest) -> None:
-    """Nothing was done, so a reload tries again instead of getting the same reply."""
-    request.META[IS_REFUSED] = True
+def note_nothing_done(request: HttpRequest) -> None:
+    """For a refusal or a preview. A reload then tries again, instead of counting as a repeat."""
+    request.META[DID_NOTHING] = True
 
 
 def ours(request: HttpRequest, url: str | None) -> str | None:
@@ -56,10 +56,10 @@ class ActOnce:
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         response = self.get_response(request)
         if key := request.META.pop(KEY, None):
-            is_refused = response.status_code >= 400 or IS_REFUSED in request.META
+            did_nothing = response.status_code >= 400 or DID_NOTHING in request.META
             # An outage must not hide the reply. A repeat is then told that the outcome is unknown.
             with suppress(DatabaseError):
-                if isinstance(response, HttpResponse) and not is_refused:
+                if isinstance(response, HttpResponse) and not did_nothing:
                     receipts.keep(key, _packed(request, response))
                 else:
                     receipts.give_up(key)

@@ -33,7 +33,7 @@ class EditForm(forms.Form):
 
     `stored` has the values in force now, by field name, and they are also the initial ones. A
     field that was left alone takes its stored value, so two tabs can change different fields. One
-    that both changed makes the form invalid, with an error that says how. What was typed is kept,
+    that both changed makes the form invalid, and `conflicts` says how. What was typed is kept,
     and sending it again goes through.
 
     A key of `stored` that is no field's name is the caption of a fact that the page states, such
@@ -42,6 +42,8 @@ class EditForm(forms.Form):
 
     # Set it where the fields make one decision, so that a change to any of them refuses the form.
     is_one_decision = False
+    # Behind a `button`, a stale form is shown on a page of its own, under this heading.
+    heading = "Look again before you send this"
 
     def __init__(
         self, data: QueryDict | None, *, stored: Mapping[str, Any], **options: Any
@@ -49,7 +51,7 @@ class EditForm(forms.Form):
         options["initial"] = {**stored, **options.get("initial", {})}
         super().__init__(data, **options)
         self.stored = _plain(stored)
-        self.is_stale = False
+        self.conflicts: list[str] = []
 
     def changes(self) -> dict[str, Any]:
         """The cleaned values that differ from the stored ones, and those of the other fields."""
@@ -60,11 +62,10 @@ class EditForm(forms.Form):
         }
 
     def full_clean(self) -> None:
-        conflicts = self._merge() if _is_from_a_page(self.data) else []
+        self.conflicts = self._merge() if _is_from_a_page(self.data) else []
         super().full_clean()
-        if conflicts:
-            self.is_stale = True
-            self.add_error(None, "\n".join([FORM_REFUSED, *conflicts]))
+        if self.conflicts:
+            self.add_error(None, FORM_REFUSED)
 
     def _merge(self) -> list[str]:
         """Bring the untouched fields up to date, and describe the changes that stand in the way."""

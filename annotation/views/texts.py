@@ -9,6 +9,7 @@ from annotation.people.access import Access, Right
 from annotation.people.consent import default_consent, render_in_full
 from annotation.texts import CONSENT, GUIDELINES, Series, render_markdown
 from annotation.views.base import WITH_FORM, page, posted, refusals_on, show
+from annotation.views.repeats import note_nothing_done
 from annotation.views.stale import EditForm
 
 VERSIONS_SHOWN = 30
@@ -40,7 +41,9 @@ def _edit(request: HttpRequest, access: Access, series: Series, template: str) -
     markdown = opened.markdown if opened else default_consent() * (series is CONSENT)
     stored = {"markdown": in_force.markdown if in_force else ""}
     form = TextForm(posted(request), stored=stored, initial={"markdown": markdown})
-    if form.is_valid() and "preview" not in request.POST:
+    if "preview" in request.POST:
+        note_nothing_done(request)
+    elif form.is_valid():
         with refusals_on(form):
             saved = series.publish(
                 project=access.project, actor=access.account, **form.cleaned_data

@@ -13,6 +13,7 @@ from annotation.planning.batch_plans import plan_batch
 from annotation.planning.batches import CostChangedError, open_batch
 from annotation.views.base import WITH_FORM, page, posted, refusals_on, show
 from annotation.views.batch_forms import OpenForm
+from annotation.views.repeats import note_nothing_done
 from labeljury.projects.batch_requests import with_current_labels
 from labeljury.runtime.waiting import await_refresh_briefly
 
@@ -34,6 +35,7 @@ def new_batch(request: HttpRequest, access: Access) -> HttpResponse:
             if confirmed == wanted.fingerprint:
                 with suppress(CostChangedError):
                     return _open(request, access, wanted)
+            note_nothing_done(request)
             plan = plan_batch(project=project, request=wanted)
             if confirmed:
                 messages.warning(request, "The batch has changed since its cost was shown.")
@@ -49,7 +51,7 @@ def _open(request: HttpRequest, access: Access, wanted: BatchRequest) -> HttpRes
         ).batch
         messages.success(request, f"{batch} is open to the {batch.audience}.")
     except InputError:
-        # After a double click, the advice to choose another name would buy the work twice.
+        # If another tab has opened it, the advice to choose another name would buy the work twice.
         same = project.batches.filter(name=wanted.name).first()
         if same is None:
             raise

@@ -68,6 +68,7 @@ class LevelForm(EditForm):
     def __init__(self, member: Member, audience: str, data: Any = None) -> None:
         override = member.overrides.filter(audience=audience).order_by("pk").last()
         super().__init__(data, stored={"level": override.level if override else ""})
+        self.heading = f"The level of {member} is not saved yet"
 
 
 class ProbationForm(EditForm):
@@ -79,6 +80,7 @@ class ProbationForm(EditForm):
         left = member.probation.get(audience, 0)
         offered = left or OFFERED_PROBATION
         super().__init__(data, stored={"units": left}, initial={"units": offered})
+        self.heading = f"The probation of {member} is not saved yet"
 
 
 @page(Right.READ)

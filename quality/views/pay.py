@@ -24,9 +24,9 @@ from quality.views.earnings import statement
 
 WAITING_SHOWN = 10
 DECISIONS = {
-    "grant": "Pay the ticked units",
-    "withhold": "Withhold the ticked units",
-    "withhold-all": "Withhold all unpaid units",
+    "grant": "Do you still want to pay {member} for these units?",
+    "withhold": "Do you still want to withhold these units from {member}?",
+    "withhold-all": "Do you still want to withhold all unpaid units from {member}?",
 }
 
 
@@ -48,7 +48,7 @@ class DecisionForm(EditForm):
             self.units = [_unit_id(unit) for unit in data.getlist("unit")]
             stored = _outcomes(unit_pay.units_of(member).filter(public_id__in=self.units))
         super().__init__(data, stored=stored)
-        self.fields["reason"].help_text = f"The decision is: {DECISIONS[decision]}."
+        self.heading = DECISIONS[decision].format(member=member)
 
 
 def _outcomes(units: Iterable[Assignment]) -> dict[str, str]:

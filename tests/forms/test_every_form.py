@@ -14,6 +14,8 @@ from tests.forms.trials import (
     undone,
 )
 
+pytestmark = pytest.mark.sqlite_is_enough
+
 LISTED = {form.route for form in FORMS}
 
 
@@ -28,7 +30,6 @@ def failures(trial, forms, scenes):
     return found
 
 
-@pytest.mark.sqlite_is_enough
 def test_every_route_that_takes_a_form_is_in_the_table(scenes):
     assert routes_with_forms(scenes()) == LISTED
 
@@ -39,7 +40,6 @@ def test_every_form_is_protected(scenes, trial):
     assert not found, "\n".join(found)
 
 
-@pytest.mark.sqlite_is_enough
 @pytest.mark.urls("tests.forms.careless_urls")
 def test_a_new_form_that_lacks_the_protection_is_caught(scenes):
     assert routes_with_forms(scenes()) - LISTED == {"rename", "announce", "announce-twice"}

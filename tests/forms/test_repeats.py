@@ -126,6 +126,20 @@ def test_a_refused_form_is_tried_afresh(zoo, client):
     assert "The study is ready" in words(client.post(**request, follow=True))
 
 
+@pytest.mark.parametrize(
+    ("path", "button", "typed"),
+    [
+        ("guidelines/", "Preview", {"markdown": "Typed at length"}),
+        ("batches/new/", "Show the cost", {"name": "Typed at length"}),
+    ],
+)
+def test_a_preview_can_be_reloaded_at_any_time(zoo, client, clock, path, button, typed):
+    request = request_of(client.get(f"{HOME}{path}"), button, **typed)
+    client.post(**request)
+    clock(hours=1)
+    assert "Typed at length" in client.post(**request, follow=True).text
+
+
 def test_a_form_whose_server_died_is_not_acted_on_blindly(zoo, client, clock):
     request = making_a_token(client)
     client.post(**request)
@@ -152,4 +166,4 @@ def test_taking_and_submitting_a_unit_leave_no_receipt(zoo, client):
         lines = served_unit_of(zoo.take("ana")).lines
         press(client, page, "Submit and stop", **{f"claim-{one.key}": "explicit" for one in lines})
     assert zoo.project.judgments.count() == 1
-    assert not [query for query in queries if "receipt" in query["sql"]]
+    assert not [query for query in queries if "receipt" in str(query["sql"])]
