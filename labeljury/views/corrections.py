@@ -22,7 +22,7 @@ from annotation.planning.effects import Effect
 from annotation.serving.feedback import MAX_CHARACTERS
 from annotation.views.base import WITH_FORM, page, posted, refusals_on, show
 from annotation.views.previews import Preview
-from annotation.views.stale import EditForm
+from annotation.views.stale import SEEN, EditForm
 from labeljury.projects import unseen
 
 
@@ -71,11 +71,13 @@ def delete(request: HttpRequest, access: Access, speech_id: int) -> HttpResponse
     return _confirm(request, access, target, form, act, "delete")
 
 
-@page(Right.MANAGE, WITH_FORM)
+@page(Right.MANAGE, ("POST",))
 def reconsider(request: HttpRequest, access: Access, correction_id: int) -> HttpResponse:
+    """Its preview may plan new units, so a button leads to it, and no link."""
     correction = get_object_or_404(access.project.text_corrections, pk=correction_id)
-    answers_stand = request.GET.get("answers") == "stand"
-    form = EditForm(posted(request), stored={"The answers stand": correction.answers_stand})
+    answers_stand = request.POST.get("answers") == "stand"
+    confirmed = request.POST if SEEN in request.POST else None
+    form = EditForm(confirmed, stored={"The answers stand": correction.answers_stand})
     act = partial(
         texts.reconsider, correction=correction, answers_stand=answers_stand, actor=access.account
     )

@@ -3,6 +3,7 @@
 from urllib.parse import urlencode
 
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 from django.utils import timezone
 
 from annotation.corrections.texts import correct_text
@@ -49,6 +50,17 @@ def with_last_unit(scene):
     while judgment.unit.kind != "work":
         judgment = scene.zoo.judge("annotator", rightly)
     scene.rows["public_id"] = judgment.assignment.public_id
+
+
+def reconsidering(scene, browser):
+    pair = scene.project.text_corrections.get().pair
+    path = reverse("correct-speech", args=[scene.project.slug, pair.speech_id])
+    return press(browser, f"{path}?pair={pair.pk}", "Have it judged again")
+
+
+def reconsider(scene):
+    browser = scene.browser()
+    press(browser, reconsidering(scene, browser), "Judge it again")
 
 
 def with_password(scene):
@@ -265,7 +277,7 @@ FORMS = [
     Form("restore-speech", "Restore the speech", lambda scene: scene.press("restore-speech", "Restore the speech"), given=withdraw_speech),
     Form("delete-speech", "Delete the speech", correct_speech, given=with_unseen_speech),
     Form("correct-speech", "Save the correction", correct_speech, on=previewed_correction),
-    Form("reconsider", "Judge it again", lambda scene: scene.press("reconsider", "Judge it again")),
+    Form("reconsider", "Judge it again", reconsider, on=reconsidering),
     # Batches and tests
     Form("new-batch", "Open the batch", ADDS, on=cost_of_batch),
     Form("batch", "Save", {"quota": "8"}, {"quota": "9"}),

@@ -45,10 +45,10 @@ def test_older_tab_does_not_overwrite_a_value_that_it_never_showed(zoo, client, 
     meanwhile("--budget", "10")
     page = press(client, older_tab, "Save", quota="4", budget="50")
     assert stored(zoo) == (3, 10)
-    assert "the budget was changed after you opened the page, and is now 10.00" in words(page)
+    assert "Budget: the page showed nothing, and it is now “10.00”" in words(page)
     for _ in range(2):
         assert "Saved." in words(press(client, page, "Save", budget="50"))
-    assert stored(zoo) == (3, 50)
+    assert stored(zoo) == (4, 50)
 
 
 def test_older_tab_does_not_bring_back_a_batch_that_was_closed_since(zoo, client, older_tab):

@@ -65,7 +65,8 @@ def test_correction_is_saved_only_as_it_was_shown(zoo, client):
     assert (correction.text, correction.answers_stand) == ("Other.", True)
     undoing = form_values(client.get(f"{path}&undo={correction.pk}"), "Show what will change")
     assert (undoing["text"], undoing["answers"]) == ("Claim 1.", "stand")
-    again = f"/projects/zoo/speeches/corrections/{correction.pk}/?answers=again"
+    again = press(client, path, "Have it judged again")
+    assert zoo.project.text_corrections.get().answers_stand
     assert "2 answers stop counting" in words(press(client, again, "Judge it again"))
 
 
