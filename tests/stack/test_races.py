@@ -139,6 +139,24 @@ def test_submission_sent_twice_at_once_is_one_judgment(site, connect):
         assert stored(site, "twice", "judgment") == earlier + 1
 
 
+def test_of_two_tabs_with_other_answers_one_submits_and_one_amends(site, connect):
+    open_project(site, "differ", "policy=off", speeches=ROUNDS)
+    tabs = connect("differ", [*crowd_tokens(site, "differ", 1)] * 2)
+
+    def statuses(assignment, action, labels):
+        path, keys = f"assignments/{assignment['id']}/{action}/", assignment["claims"]
+        bodies = [{"answers": {claim["key"]: label for claim in keys}} for label in labels]
+        posts = [partial(t.http.post, path, json=b) for t, b in zip(tabs, bodies, strict=True)]
+        return [reply.status_code for reply in at_once(posts)]
+
+    for _ in range(ROUNDS):
+        assignment, labels = tabs[0].take(), ["explicit", "implicit"]
+        submitted = statuses(assignment, "submit", labels)
+        assert sorted(submitted) == [200, 409]
+        refused = labels[submitted.index(409)]
+        assert sorted(statuses(assignment, "amend", [refused, "no_mention"])) == [200, 409]
+
+
 def test_script_that_submits_from_many_tabs_at_once_is_paid_for_three_units(site, connect):
     open_project(site, "script", "min_units=50", speeches=20, claims=20)
     tabs = connect("script", [*crowd_tokens(site, "script", 1)] * 8)
