@@ -97,9 +97,12 @@ class Story:
         self.zoo.submit(assignment, answer, address=address_of(number))
 
     def amend(self):
-        for member in self.project.members.select_related("project").order_by("pk"):
-            if last := amending.amendable_assignment(member):
-                self.zoo.amend(last, "no_mention")
+        for _ in range(3):
+            members = self.project.members.select_related("project").order_by("pk")
+            if amendable := list(filter(None, map(amending.amendable_assignment, members))):
+                self.zoo.amend(self.pick(amendable), "no_mention")
+                return
+            self.work()
 
     def work(self):
         for _ in range(3):
