@@ -66,7 +66,7 @@ def page(
                     return view(request, access, **arguments)
             except ArchivedError as error:
                 # Any change can meet this refusal, also one that has no other.
-                note_refusal(request)
+                note_nothing_done(request)
                 messages.error(request, str(error))
                 return HttpResponseRedirect(access.project.get_absolute_url())
 
