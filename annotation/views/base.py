@@ -28,6 +28,7 @@ from annotation.errors import InputError
 from annotation.people.access import Access, Right, access_project, account_of
 from annotation.views.repeats import note_nothing_done, ours
 from annotation.views.stale import SEEN, EditForm
+from annotation.wording import without_flags
 
 Result = TypeVar("Result")
 ProjectView = Callable[Concatenate[HttpRequest, Access, ...], Result]
@@ -114,7 +115,7 @@ def refusals_on(form: BaseForm) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        form.add_error(None, str(error).splitlines())
+        form.add_error(None, without_flags(str(error)).splitlines())
 
 
 def cleaned(form: BaseForm) -> dict[str, Any]:

@@ -199,11 +199,14 @@ class Dataset:
                 for speech in speeches
             )
 
-    def corrections(self) -> Iterator[pd.DataFrame]:
+    @property
+    def text_corrections(self) -> QuerySet[TextCorrection]:
         """What is withdrawn stays out, with its former texts."""
-        corrections = TextCorrection.objects.filter(
-            speech__in=self.request.speeches(self.project), pair__withdrawn_at=None
-        ).order_by("pk")
+        speeches = self.request.speeches(self.project)
+        return self.project.text_corrections.filter(speech__in=speeches, pair__withdrawn_at=None)
+
+    def corrections(self) -> Iterator[pd.DataFrame]:
+        corrections = self.text_corrections.order_by("pk")
         for chunk in in_chunks(list(corrections.values_list("pk", flat=True)), CHUNK_SPEECHES):
             yield frame_of(
                 corrections.filter(pk__in=chunk),

@@ -79,7 +79,6 @@ ANSWERS = _schema(
     copied_characters=(COUNT, "How much of the speech was copied during it"),
     sentence_start=START,
     sentence_end=END,
-    text_version=(COUNT, "The version of the speech and its claims that was judged"),
 )
 ANNOTATORS = _schema(
     annotator=ANNOTATOR,
@@ -149,8 +148,9 @@ SENTENCES = _schema(
     complete=COMPLETE,
     source=(TEXT, "What gave the label: votes, experts or test"),
 )
-# Only in an export that has splits, or audio.
-SPLIT, AUDIO = _schema(
+# Only in an export that has splits, audio or corrections.
+SPLIT, AUDIO, TEXT_VERSION = _schema(
     split=(TEXT, "train, dev or test, by topic"),
     audio=(TEXT, "The recording's path in this folder"),
+    text_version=(COUNT, "The version of the speech and its claims that was judged"),
 )

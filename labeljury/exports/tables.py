@@ -45,7 +45,9 @@ class Table:
 
 def write_tables(dataset: Dataset, drafts: Drafts) -> dict[str, Table]:
     request = dataset.request
-    labels, speeches = schemas.LABELS, schemas.SPEECHES
+    labels, answers, speeches = schemas.LABELS, schemas.ANSWERS, schemas.SPEECHES
+    if dataset.text_corrections.exists():
+        answers = answers.append(schemas.TEXT_VERSION)
     if request.splits:
         labels, speeches = labels.append(schemas.SPLIT), speeches.append(schemas.SPLIT)
     if request.audio:
@@ -64,7 +66,7 @@ def write_tables(dataset: Dataset, drafts: Drafts) -> dict[str, Table]:
 
     tables = [
         written("labels", dataset.labels(), labels),
-        written("answers", dataset.answers(), schemas.ANSWERS),
+        written("answers", dataset.answers(), answers),
         written("annotators", dataset.annotators(), schemas.ANNOTATORS),
         written("speeches", dataset.speeches(), speeches),
     ]

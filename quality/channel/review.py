@@ -1,6 +1,6 @@
 """What a refresh does to the channel: it suspends and reinstates, and may promote by rule."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 import pandas as pd
@@ -49,27 +49,37 @@ def due_suspensions(
         )
         for verdict in fallen
     }
+    promoted = {pk for pk, member in members.items() if member.is_promoted}
     by_tests = {
         member: Suspension(reason, by_level=False)
-        for member, reason in _slipping(project, members, tests).items()
+        for member, reason in _slipping(project, promoted, tests).items()
     }
     return dict(sorted((by_level | by_tests).items()))
 
 
 def due_reinstatements(
-    project: Project, verdicts: Sequence[Verdict], members: Mapping[int, Member]
+    project: Project,
+    verdicts: Sequence[Verdict],
+    members: Mapping[int, Member],
+    tests: pd.DataFrame,
 ) -> Steps:
-    """Those whose level has recovered since it suspended them, unless an admin confirmed that."""
+    """Those whose suspension has lost its ground, unless an admin confirmed it."""
     barred = {verdict.score.member_id for verdict in verdicts if verdict.exclusion}
-    suspended = latest_events(project).filter(kind=Kind.SUSPENDED, by_level=True)
+    suspensions = latest_events(project).filter(kind=Kind.SUSPENDED, automatic=True)
     why = "The policy was turned off." if project.policy == Policy.OFF else "Their level recovered."
-    return {
-        member: why
-        for member in sorted(suspended.values_list("member", flat=True))
-        if member not in barred
-        and members[member].is_active
-        and members[member].role == Role.ANNOTATOR
-    }
+    steps = {}
+    for event in suspensions.order_by("member"):
+        member = members[event.member_id]
+        if member.pk in barred or not member.is_active or member.role != Role.ANNOTATOR:
+            continue
+        if event.by_level:
+            steps[member.pk] = why
+            continue
+        # A good unit that they handed in late must not push the failures out of the watch.
+        until_then = tests[tests["submitted_at"] <= event.created_at]
+        if not any(_slipping(project, {member.pk}, of) for of in (until_then, tests)):
+            steps[member.pk] = "The failed tests no longer count against them."
+    return steps
 
 
 def fallen_members(
@@ -96,14 +106,14 @@ def put_off_suspensions(fallen: Sequence[Verdict]) -> None:
         stored.update(suspension_waits=True)
 
 
-def _slipping(project: Project, members: Mapping[int, Member], tests: pd.DataFrame) -> Steps:
+def _slipping(project: Project, members: Collection[int], tests: pd.DataFrame) -> Steps:
     """By hidden tests since they last joined, so that a long good record hides no bad week."""
     # A suspension that lifted itself does not start the watch afresh.
     joinings = ChannelEvent.objects.filter(
         member__project=project, kind__in=(Kind.PROMOTED, Kind.REINSTATED), by_level=False
     )
     last_joinings = joinings.values_list("member").annotate(Max("created_at"))
-    joined = {member: at for member, at in last_joinings if members[member].is_promoted}
+    joined = {member: at for member, at in last_joinings if member in members}
     since = pd.Series(joined, dtype="datetime64[us, UTC]").reindex(tests["member"])
     recent = tests[tests["submitted_at"] > since.set_axis(tests.index)]
     latest = recent.groupby("member").tail(project.watch_tests)

@@ -99,7 +99,8 @@ class Verdicts(DecidingStage[Scoring]):
             retire_faulty(draft.faulty)
             for one, other in due_separations(project, draft.alike, state.members):
                 separate(state.members[one], state.members[other], draft.alike[one, other])
-            for member, why in due_reinstatements(project, verdicts, state.members).items():
+            due = due_reinstatements(project, verdicts, state.members, draft.channel_tests)
+            for member, why in due.items():
                 record_event(state.members[member], Kind.REINSTATED, why, AUTOMATIC, by_level=True)
             suspensions = due_suspensions(project, verdicts, state.members, draft.channel_tests)
         Score.objects.filter(member__project=project).delete()
@@ -118,7 +119,9 @@ class Verdicts(DecidingStage[Scoring]):
         state.verdicts = verdicts_for(project, draft.scores, overrides_in_force(project))
         state.retiring = {test.pk for test in draft.faulty}
         state.parting = due_separations(project, draft.alike, state.members)
-        for member in due_reinstatements(project, state.verdicts, state.members):
+        for member in due_reinstatements(
+            project, state.verdicts, state.members, draft.channel_tests
+        ):
             note_step(state.members[member], Kind.REINSTATED)
         for member in due_suspensions(project, state.verdicts, state.members, draft.channel_tests):
             note_step(state.members[member], Kind.SUSPENDED)

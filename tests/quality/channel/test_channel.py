@@ -5,10 +5,11 @@ import pytest
 from annotation.errors import ConflictError, InputError
 from annotation.log import COMMAND_LINE
 from annotation.people.members import add_members, change_member
+from annotation.planning.batches import change_batch
 from annotation.serving.eligibility import give_probation
 from labeljury.projects.erasure import erase_member
 from labeljury.projects.lifecycle import change_settings, create_project
-from labeljury.refresh.running import refresh
+from labeljury.refresh.running import outdate, refresh
 from labeljury.refresh.stages.verdicts import Verdicts
 from quality.channel import membership
 from quality.channel.candidates import current_candidates
@@ -50,6 +51,18 @@ def test_long_good_record_does_not_hide_a_recent_slip(zoo):
     assert (ana.is_suspended, ana.scores.get().policy_level) == (True, "reliable")
     assert ana.channel_events.latest("pk").reason == "Failed 4 of their last 4 hidden tests."
     assert zoo.ask("ana").state == "closed"
+
+
+def test_suspension_for_tests_of_a_void_batch_lifts_itself_and_returns_with_the_batch(zoo):
+    assert work(zoo, *[rightly] * 5, failing_tests, failing_tests).is_suspended
+    outdate(zoo.project)
+    assert work(zoo).is_suspended
+
+    change_batch(batch=zoo.project.batches.get(), state="void")
+    assert work(zoo).in_channel
+
+    change_batch(batch=zoo.project.batches.get(), state="open")
+    assert work(zoo).is_suspended
 
 
 def test_old_failures_drop_out_of_the_watch(zoo):
