@@ -19,6 +19,7 @@ from annotation.views.base import WITH_FORM, button, cleaned, page, paged, poste
 from annotation.views.batch_forms import ChangeForm, StateForm
 from annotation.views.desk import desk_context
 from annotation.views.previews import Preview
+from annotation.views.repeats import note_nothing_done
 from annotation.views.stale import refuse_stale
 from annotation.wording import plural
 
@@ -76,6 +77,7 @@ def batch(request: HttpRequest, access: Access, batch_id: int) -> HttpResponse:
 def review_state(request: HttpRequest, access: Access, batch_id: int) -> HttpResponse:
     """What closing, voiding or reopening would change. It takes locks, so no link leads here."""
     batch = _batch(access, batch_id)
+    note_nothing_done(request)
     try:
         state = cleaned(StateForm(request.POST))["state"]
         effect = change_batch(batch=batch, state=state, actor=access.account, dry_run=True)
