@@ -148,6 +148,10 @@ class Dismissal(models.Model):
 
 
 class MailboxQuerySet(models.QuerySet["Mailbox"]):
+    def outlived(self) -> "MailboxQuerySet":
+        """Those given under a password that an admin may have known, and that has changed."""
+        return self.filter(lent_password__lt=models.F("account__passwords_set"))
+
     def in_project(self, project: int | OuterRef) -> "MailboxQuerySet":
         """Of those who can open it now."""
         belongs = Q(
@@ -156,7 +160,8 @@ class MailboxQuerySet(models.QuerySet["Mailbox"]):
             account__memberships__awaits_link=False,
         )
         running = Q(account__is_site_admin=True)
-        return self.filter(belongs | running, account__is_active=True).distinct()
+        theirs = self.exclude(pk__in=self.outlived().values("pk"))
+        return theirs.filter(belongs | running, account__is_active=True).distinct()
 
 
 class Mailbox(models.Model):
@@ -166,6 +171,10 @@ class Mailbox(models.Model):
     address = models.EmailField()
     key = models.UUIDField(default=uuid.uuid4, unique=True, help_text="New for each address.")
     site = models.TextField(help_text="The origin at which the address was given.")
+    lent_password = models.PositiveIntegerField(
+        null=True,
+        help_text="The account's `passwords_set`, if an admin may have given the address.",
+    )
     asked_at = models.DateTimeField(help_text="When its owner last asked for a link to confirm it.")
     awaits_link = models.BooleanField(default=True, help_text="That link has yet to be sent.")
     confirmed_at = models.DateTimeField(null=True)

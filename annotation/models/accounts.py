@@ -57,6 +57,9 @@ class Account(AbstractBaseUser):
     lent_passwords = models.JSONField(
         default=list, help_text="The hashes of earlier passwords that were chosen at such a link."
     )
+    passwords_set = models.PositiveIntegerField(
+        default=0, help_text="Unlike the hash, it changes only with the password."
+    )
     is_active = models.BooleanField(default=True)
     is_site_admin = models.BooleanField(default=False, help_text="An admin of every project.")
     created_at = models.DateTimeField(default=world.now)

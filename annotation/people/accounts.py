@@ -67,6 +67,7 @@ def _set_password(account: Account, password: str, *, is_lent: bool) -> None:
     account.has_lent_password = is_lent
     account.links.filter(purpose=AccessLink.Purpose.PASSWORD).delete()
     account.set_password(password)
+    account.passwords_set += 1
     account.save()
 
 

@@ -26,7 +26,10 @@ CONFIRM_WITHIN = timedelta(days=7)
 
 def mailbox_of(account: Account) -> Mailbox:
     """Unsaved, and with no address, if they have given none."""
-    return Mailbox.objects.filter(account=account).first() or Mailbox(account=account)
+    theirs = Mailbox.objects.filter(account=account)
+    if theirs.outlived().exists():
+        theirs.delete()
+    return theirs.first() or Mailbox(account=account)
 
 
 def home_project(account: Account) -> Project | None:
@@ -66,6 +69,7 @@ def save_mailbox(
         return
     mailbox.address, mailbox.site = address, site.removesuffix("/")
     mailbox.key, mailbox.confirmed_at = uuid.uuid4(), None
+    mailbox.lent_password = account.passwords_set if account.known_to else None
     _check_address(mailbox)
     _ask_to_confirm(mailbox)
 
@@ -122,9 +126,10 @@ def confirm(mailbox: Mailbox) -> None:
     unconfirmed.update(confirmed_at=timezone.now(), awaits_link=False)
 
 
-def forget_unconfirmed() -> None:
-    """An address that nobody confirms may be a stranger's, so it is not kept."""
+def forget_doubtful_addresses() -> None:
+    """One that nobody confirms may be a stranger's, and one that is outlived an admin's."""
     old = Mailbox.objects.filter(confirmed_at=None, asked_at__lt=timezone.now() - CONFIRM_WITHIN)
+    old |= Mailbox.objects.outlived()
     # Checked first, or every sweep would take SQLite's write lock.
     if old.exists():
         old.delete()

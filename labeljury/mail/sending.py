@@ -35,7 +35,7 @@ class MailServerError(Exception):
 
 def queue_due_mail() -> None:
     """For the sweep. The job looks for news, since that takes longer than a sweep should."""
-    mailboxes.forget_unconfirmed()
+    mailboxes.forget_doubtful_addresses()
     if not settings.SENDS_MAIL:
         return
     now = timezone.now()

@@ -3,7 +3,7 @@
 import pytest
 from django.test import Client
 
-from annotation.people.accounts import issue_token
+from annotation.people.accounts import change_password, issue_token
 from annotation.serving import feedback
 from labeljury.models import Mailbox
 from labeljury.projects.erasure import erase_member
@@ -40,6 +40,20 @@ def test_new_address_is_confirmed_afresh_and_not_by_the_old_link(zoo, boss, deli
 
     assert boss.post(link_in(post.received[0], "/confirm/")).status_code == 404
     assert [letter["Subject"][:7] for letter in deliver()] == ["Confirm"]
+
+
+@pytest.mark.parametrize("is_known_to_an_admin", [True, False])
+def test_address_that_an_admin_could_have_given_ends_with_the_password(
+    zoo, boss, deliver, is_known_to_an_admin
+):
+    if is_known_to_an_admin:
+        zoo.admin.known_to = [zoo.member("other", "admin").account.pk]
+        zoo.admin.save()
+    zoo.subscribe("boss")
+
+    change_password(account=zoo.admin, password="a password of my own")
+
+    assert len(deliver()) == Mailbox.objects.count() == (0 if is_known_to_an_admin else 1)
 
 
 def test_link_to_stop_cannot_confirm(boss, deliver):
