@@ -19,7 +19,9 @@ def test_last_unit_is_amended_while_the_next_one_keeps_its_draft(sit_down, backs
     desk.press([*"1111", "Enter"])
     desk.expect_submitted()
     next_unit = page.url
+    page.wait_for_load_state()  # The keys come with the page's scripts.
     desk.press("2")
+    expect(desk.choice(0, IMPLICIT)).to_be_checked()
 
     page.get_by_role("link", name="Amend last unit").click()
     expect(page.get_by_text("Amend once, within 10 minutes")).to_be_visible()

@@ -39,6 +39,7 @@ def test_restored_claim_comes_back_beside_the_answers_so_far(desk, backstage):
     backstage.call(withdraw, desk.slug, "s1", claim, True)
     desk.press("1")
     expect(desk.claims).to_have_count(4)
+    desk.page.wait_for_load_state()
     assert desk.answers() == [EXPLICIT, EXPLICIT, None, None]
 
 
