@@ -210,6 +210,11 @@ def waiting_participant(scene, browser):
     return press(browser, study_link(scene, browser), "I have read this, and I agree")
 
 
+def close_batch(scene):
+    browser = scene.browser()
+    press(browser, press(browser, scene.url("batch"), "Close"), "Close the batch")
+
+
 def withdraw_speech(scene):
     scene.press("withdraw-speech", "Withdraw the speech")
 
@@ -282,7 +287,7 @@ FORMS = [
     Form("new-batch", "Open the batch", ADDS, on=cost_of_batch),
     Form("batch", "Save", {"quota": "8"}, {"quota": "9"}),
     Form("review-state", "Void", KEEPS_NOTHING, on="batch"),
-    Form("batch-state", "Pause", lambda scene: press(scene.browser(), scene.press("batch", "Close"), "Close the batch"), on="batch"),
+    Form("batch-state", "Pause", close_batch, on="batch"),
     Form("batch-state", "Void the batch", lambda scene: scene.press("batch", "Pause"), on=lambda scene, browser: press(browser, scene.url("batch"), "Void")),
     Form("make-tests", "Make tests", ADDS, on="batch", given=with_agreeing_experts),
     Form("test", "Save and rescore", {"reason": "Theirs"}, {"reason": "Mine"}),

@@ -130,6 +130,7 @@ def send_from_stale_page(form, scene):
         others = form.theirs(scene) if form.theirs else others
         other.post(**_request(form, scene, _open(form, scene, other), **others), follow=True)
     before = stored_rows()
+    assert before != start or form.stale == KEEPS_NOTHING, "Nothing happened meanwhile."
     page = _send(browser, request, follow=True)
     after = stored_rows()
     if form.stale in (ADDS, KEEPS_NOTHING):
