@@ -22,6 +22,7 @@ from annotation.planning.effects import Effect
 from annotation.serving.feedback import MAX_CHARACTERS
 from annotation.views.base import WITH_FORM, page, posted, refusals_on, show
 from annotation.views.previews import Preview
+from annotation.views.repeats import note_nothing_done
 from annotation.views.stale import SEEN, EditForm
 from labeljury.projects import unseen
 
@@ -132,6 +133,7 @@ def _confirm(
         onward = reverse("speeches", args=[access.project.slug]) if is_gone else context["back"]
         with refusals_on(form):
             return _done(request, act(**form.cleaned_data), onward)
+    note_nothing_done(request)
     try:
         context["effect"] = act(dry_run=True)
     except ConflictError as error:
