@@ -51,6 +51,9 @@ class RulingSerializer(CaseSerializer):
     as_test = serializers.BooleanField(source="is_test")
     author = serializers.CharField(source="ruler", help_text="A name, for admins only.")
     ruled_at = serializers.DateTimeField(source="pair.ruling.ruled_at")
+    is_outdated = serializers.BooleanField(
+        source="has_outdated_ruling", help_text="It was given on a former text, and is no label."
+    )
 
 
 class NewRulingSerializer(serializers.Serializer[Any]):

@@ -89,5 +89,11 @@ def quota_met(snapshot: Snapshot, *, experts: bool) -> "pd.Series[bool]":
     asked = met.reset_index().merge(asked, on="unit")
     # A unit that no longer asks the item has not met its quota, and speaks only if no other does.
     asked["met"] &= ~asked["is_omitted"]
+    if units["credit"].any():
+        # The earlier votes that lowered a unit's quota may have been set aside since.
+        answers = snapshot.answers[_is_counted(snapshot) & (by_experts(snapshot) == experts)]
+        voters = answers.groupby("item")["member"].nunique().reindex(asked["item"], fill_value=0)
+        wanted = units["batch_quota"].where(units["credit"] > 0, 0).loc[asked["unit"]]
+        asked["met"] &= voters.to_numpy() >= wanted.to_numpy()
     asked = asked.sort_values("is_omitted", ascending=False, kind="stable")
     return asked.drop_duplicates("item", keep="last").set_index("item")["met"]

@@ -90,7 +90,9 @@ def votes_on(project: Project, pairs: Sequence[Pair], *, name_field: str) -> dic
                 if at == position and not wordings.is_outdated(version)
             ]
             label = LABEL_OF_LETTER[letters[position]]
-            votes[pair].insert(0, Vote(name, audience, label, reason, marked, version))
+            votes[pair].insert(
+                0, Vote(name, audience, label, reason, list(filter(None, marked)), version)
+            )
             if not reason:
                 has_voted.add((name, pair))
     return votes

@@ -17,7 +17,7 @@ from annotation.models import Audience, Upload
 from annotation.people.access import Right, upload_kinds, visible_uploads
 
 
-class DifferenceSerializer(serializers.Serializer[Any]):
+class TextDifferenceSerializer(serializers.Serializer[Any]):
     of = serializers.CharField(help_text="Which text, in words.")
     start = serializers.CharField(help_text="The words that lead up to the change.")
     before = serializers.CharField()
@@ -27,7 +27,7 @@ class DifferenceSerializer(serializers.Serializer[Any]):
 
 class UploadCorrectionsSerializer(serializers.Serializer[Any]):
     count = serializers.IntegerField()
-    texts = DifferenceSerializer(many=True, help_text=f"The first {uploads.FAULTS_KEPT}.")
+    texts = TextDifferenceSerializer(many=True, help_text=f"The first {uploads.FAULTS_KEPT}.")
     if_judged_again = serializers.ListField(child=serializers.CharField())
     if_answers_stand = serializers.ListField(child=serializers.CharField())
 

@@ -17,6 +17,7 @@ from annotation.models import (
     Pair,
     Project,
     Question,
+    Scheme,
     Speech,
     TextCorrection,
     Unit,
@@ -78,7 +79,7 @@ def correct_text(
         raise InputError("The text cannot be empty. To take it out of the work, withdraw it.")
     if len(text) > limit.value:
         raise InputError(f"The text has {len(text):,} characters, more than {limit}.")
-    return correct_texts(
+    effect = correct_texts(
         project=speech_of(target).project,
         speeches={} if is_claim else {target.pk: text},
         claims={target.pk: text} if is_claim else {},
@@ -86,6 +87,12 @@ def correct_text(
         actor=actor,
         dry_run=dry_run,
     )
+    if effect.lines and isinstance(target, Pair) and target.from_topic:
+        effect.lines.append(
+            "The other speeches of its topic keep the former text. To correct it in all of them, "
+            "upload the corrected claims file instead."
+        )
+    return effect
 
 
 def reconsider(
@@ -136,7 +143,10 @@ def _described(targets: list[Target], answers_stand: bool) -> Iterator[str]:
 def _verdict(answers_stand: bool) -> str:
     if answers_stand:
         return "Answers to the former text stand."
-    return "What was judged on the former text is to be judged again."
+    return (
+        "What was judged on the former text is to be judged again. Any test or ruling on it is "
+        "out of force until someone gives its answer again."
+    )
 
 
 def _begin_versions(speeches: Collection[int]) -> dict[int, int]:
@@ -174,12 +184,21 @@ def _correct_claim(pair: Pair, correction: TextCorrection) -> None:
     Pair.objects.filter(pk=pair.pk).update(**words)
 
 
+def _is_judged_by_sentence(speech: Speech) -> bool:
+    return speech.units.filter(batch__scheme=Scheme.SENTENCE, is_withdrawn=False).exists()
+
+
 def _correct_speech(speech: Speech, correction: TextCorrection) -> None:
     correction.speech, correction.former_text = speech, speech.text
     earlier = (
         speech.corrections.filter(pair=None, former_text=correction.text).order_by("pk").last()
     )
     mover = SentenceMover(speech.text, correction.text)
+    if correction.answers_stand and not mover.keeps_sentences and _is_judged_by_sentence(speech):
+        raise ConflictError(
+            f"{named(speech)} is judged one sentence at a time, and the new text adds, removes or "
+            "joins sentences. So its answers cannot stand: have it judged again."
+        )
     placed: dict[str, QuerySet[Question] | QuerySet[KnownAnswer]] = {
         "questions": Question.objects.filter(unit__speech=speech),
         "tests": speech.known_answers.all(),

@@ -3,7 +3,7 @@
 from annotation import log, world
 from annotation.errors import ConflictError, InputError
 from annotation.log import COMMAND_LINE, Actor
-from annotation.models import Pair, Project, Speech
+from annotation.models import KnownAnswer, Pair, Project, Speech
 from annotation.planning.effects import Effect, replanning, trying
 from annotation.serving.feedback import typed_text
 
@@ -48,7 +48,7 @@ def withdraw(
         target = current(target)
         if not target.withdrawn_at:
             effect.lines.append(f"{named(target)} leaves the queue, the labels and the measures.")
-            with replanning(speech.project, [speech.pk], effect):
+            with replanning(speech.project, _speeches_with(target), effect):
                 target.withdrawn_at, target.withdrawal_reason = world.now(), reason
                 target.save(update_fields=["withdrawn_at", "withdrawal_reason"])
             action = "Withdrew a pair" if isinstance(target, Pair) else "Withdrew a speech"
@@ -67,9 +67,21 @@ def restore(
             raise ConflictError(f'The whole of speech "{speech}" is withdrawn. Restore that first.')
         if target.withdrawn_at:
             effect.lines.append(f"{named(target)} returns to the work and the results.")
-            with replanning(speech.project, [speech.pk], effect):
+            with replanning(speech.project, _speeches_with(target), effect):
                 target.withdrawn_at, target.withdrawal_reason = None, ""
                 target.save(update_fields=["withdrawn_at", "withdrawal_reason"])
             action = "Restored a pair" if isinstance(target, Pair) else "Restored a speech"
             log.record(speech.project, actor, action, f"{effect} {reason}".strip())
     return effect
+
+
+def _speeches_with(target: Target) -> set[int]:
+    """A claim may also be a test in the speeches of the opposing side."""
+    if isinstance(target, Speech):
+        return {target.pk}
+    tests = KnownAnswer.objects.filter(
+        speech__project=target.speech.project_id,
+        origin=KnownAnswer.Origin.OPPOSING_STANCE,
+        fingerprint=target.fingerprint,
+    )
+    return {target.speech_id, *tests.values_list("speech", flat=True)}

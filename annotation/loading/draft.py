@@ -12,6 +12,7 @@ from annotation.loading.contents import Contents
 from annotation.loading.usage import Usage
 from annotation.models import (
     Audio,
+    Batch,
     Judgment,
     KnownAnswer,
     Member,
@@ -23,6 +24,7 @@ from annotation.models import (
     Subject,
     TopicClaim,
 )
+from annotation.serving.annulments import Annulments
 
 LOADED = "Loaded files"
 
@@ -58,6 +60,7 @@ class Draft:
         self.pairs: list[Pair] = []
         self.topic_claims: list[TopicClaim] = []
         # Speech id -> fingerprint -> test.
+        self.speeches_with_tests_back: set[int] = set()
         self.known_answers: dict[int, dict[str, KnownAnswer]] = defaultdict(dict)
         # Pair id -> the ids that files give its speech and its claim, oldest first.
         self.pair_keys: dict[int, tuple[str, str]] = {}
@@ -146,15 +149,20 @@ class Draft:
 
 
 def _imported_ballots(project: Project, audience: str) -> Ballots:
+    """Without those that are void or outdated, whose place a new file may take."""
     batches = project.batches.filter(imported=True, audience=audience)
+    batches = batches.exclude(state=Batch.State.VOID)
     pairs_of_unit = defaultdict(list)
     questions = Question.objects.filter(unit__batch__in=batches).order_by("unit", "position")
     for unit, pair in questions.values_list("unit", "pair"):
         pairs_of_unit[unit].append(pair)
     ballots: Ballots = defaultdict(dict)
-    judgments = Judgment.objects.filter(unit__batch__in=batches)
-    for unit, name, letters in judgments.values_list("unit", "member__name", "answers"):
+    annulments = Annulments(project)
+    for unit, speech, name, letters, version in Judgment.objects.filter(
+        unit__batch__in=batches
+    ).values_list("unit", "unit__speech", "member__name", "answers", "former_version"):
+        wordings = annulments.wordings_of(speech)
         for pair, letter in zip(pairs_of_unit[unit], letters, strict=True):
-            if letter != UNANSWERED:
+            if letter != UNANSWERED and not wordings.is_outdated(version, pair):
                 ballots[pair][name] = letter
     return ballots

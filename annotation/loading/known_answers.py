@@ -29,6 +29,8 @@ def plan_known_answers(draft: Draft, rows: Sequence[KnownAnswerRow], report: Rep
                     "Keep only the right one.",
                 )
         elif known := draft.known_answers[speech.pk].get(claim.fingerprint):
+            if known.is_annulled:
+                draft.speeches_with_tests_back.add(speech.pk)
             if _correct(known, row, _sentence(row, speech, report), report):
                 draft.changed_tests.append(known)
         else:

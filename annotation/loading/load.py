@@ -24,6 +24,7 @@ from annotation.loading.speeches import plan_speeches
 from annotation.loading.votes import plan_votes
 from annotation.log import COMMAND_LINE, Actor
 from annotation.models import Audience, Pair, Project
+from annotation.planning.replanning import bring_tests_back
 
 MOST_PLANS = 5
 
@@ -220,6 +221,7 @@ def _store(
             names = ", ".join(path.name for path in files.sources.paths)
             log.record(project, actor, LOADED, f"{names}. {report.summary()}")
             put_in_place(files.contents.recordings.values(), copies)
+    bring_tests_back(project, draft.speeches_with_tests_back)
 
 
 def _in_reading_order(faults: list[Fault]) -> list[Fault]:

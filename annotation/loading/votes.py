@@ -46,7 +46,8 @@ def _new_ballots(answers: Iterable[AnswerRow], imported: Ballots, report: Report
             report.fault(
                 place,
                 f'{name} has already voted "{LABEL_OF_LETTER[known]}" on this pair, in this file '
-                "or an earlier one. A vote is never changed: remove one of the two rows.",
+                "or an earlier one. A vote is never changed: remove one of the two rows, or void "
+                "the earlier file's batch.",
             )
     return ballots
 

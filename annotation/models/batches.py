@@ -139,6 +139,9 @@ class Unit(MadeOnText):
     asks_again = models.BooleanField(
         default=False, db_default=False, help_text="A correction left its pairs short of answers."
     )
+    credit = models.PositiveIntegerField(
+        default=0, db_default=0, help_text="Its earlier voters, by whom its quota is lower."
+    )
     quota = models.PositiveIntegerField()
     counted = models.PositiveIntegerField(default=0)
     held = models.PositiveIntegerField(default=0)
@@ -197,6 +200,21 @@ class Question(InSentence):
 
     def __str__(self) -> str:
         return f"question {self.position} of unit {self.unit_id}"
+
+
+class EarlierVoter(models.Model):
+    """Their answers to all of the unit's claims still count, so it is not given to them."""
+
+    unit = models.ForeignKey(Unit, models.CASCADE, related_name="earlier_voters", db_index=False)
+    member = models.ForeignKey(Member, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["unit", "member"], name="earlier_voter_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"earlier voter on unit {self.unit_id}"
 
 
 class Bookmark(models.Model):

@@ -30,6 +30,8 @@ def describe_changes(before: Batch, batch: Batch, changed: Collection[str]) -> I
     left = work.aggregate(free=Sum(F("quota") - F("counted") - F("held"), default=0))["free"]
     left = max(left, 0)
     if "state" in changed:
+        if before.state == Batch.State.VOID:
+            yield f'Batch "{batch}" is no longer void.'
         yield STATES[batch.state].format(batch=f'Batch "{batch}"')
     if "quota" in changed:
         yield f"A unit gets {batch.quota_in_words} in place of {before.quota_in_words}."

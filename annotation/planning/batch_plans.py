@@ -14,6 +14,7 @@ from annotation.models import Audience, Batch, Pair, Project, Scheme, SentenceCh
 from annotation.models.batches import NO_QUOTA
 from annotation.planning.batch_options import BatchRequest, default_price
 from annotation.planning.batch_warnings import WorkPlans, hidden_test_warnings, quiz_warnings
+from annotation.planning.earlier_votes import credit_planned_units
 from annotation.planning.free_pairs import taken_pairs
 from annotation.planning.hidden_tests import MaterialFinder
 from annotation.planning.packing import plan_units
@@ -22,7 +23,7 @@ from annotation.planning.quotas import DEFAULT_MOST_JUDGMENTS, USUAL_QUOTAS
 from annotation.planning.sentence_plans import DEFAULT_TOP, SentencePlanner
 from annotation.planning.storing import Ask, PlannedUnit, asks_of
 from annotation.serving.eligibility import audiences_of
-from annotation.wording import some_of
+from annotation.wording import plural, some_of
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class BatchPlan:
     pairs: int
     annotators: int  # Who can take it today.
     test_warnings: list[str]
+    earlier_voters: list[tuple[Unit, int]]
 
     @property
     def units(self) -> int:
@@ -43,14 +45,21 @@ class BatchPlan:
     def least_cost(self) -> Decimal:
         """Of finishing it with as few people as its quota, and no later round."""
         batch = self.batch
-        return self._cost_of(batch.first_quota * (self.units + batch.quiz_units))
+        return self._cost_of(batch.first_quota * (self.units + batch.quiz_units) - self._spared)
 
     @property
     def greatest_cost(self) -> Decimal:
         """If all who can take it today get the most test questions, and no work is replaced."""
         batch = self.batch
         people = max(self.annotators, batch.quota)
-        return self._cost_of(batch.quota * self.units + people * batch.most_test_units)
+        return self._cost_of(
+            batch.quota * self.units + people * batch.most_test_units - self._spared
+        )
+
+    @property
+    def _spared(self) -> int:
+        """The judgments that earlier votes make needless."""
+        return sum(self.batch.first_quota - unit.quota for unit, _ in self.work_units)
 
     def _cost_of(self, judgments: int) -> Decimal:
         return in_currency(self.batch.price * judgments, self.batch.project.currency)
@@ -69,6 +78,11 @@ class BatchPlan:
             warnings.append(
                 f"The budget of {budget} runs out before the full cost of {self.least_cost}."
             )
+        if credited := len({id(unit) for unit, _ in self.earlier_voters}):
+            warnings.append(
+                f"{plural(credited, 'unit has', 'units have')} votes from an earlier batch. Those "
+                "count toward the quota, and whoever gave them is not asked again."
+            )
         if batch.adaptive and batch.project.method != "auto":
             warnings.append(
                 f"Adaptive quotas stop once the auto method is sure, but {batch.project} labels by "
@@ -83,8 +97,8 @@ def plan_batch(*, project: Project, request: BatchRequest) -> BatchPlan:
     finder = MaterialFinder(project, batch.scheme)
     quiz = []
     if request.quiz:
-        work_units = sum(len(ids) // project.max_claims + 1 for ids in pairs.values())
-        planned = plan_quiz(project, finder, work_speeches=pairs, work_units=work_units)
+        units = sum(len(ids) // project.max_claims + 1 for ids in pairs.values())
+        planned = plan_quiz(project, finder, work_speeches=pairs, work_units=units)
         quiz, batch.most_test_units = planned.pool, planned.most_each
         finder.reveal(known for plan in quiz for known in plan.tests)
         batch.quiz_units = min(project.quiz_units, planned.most_each)
@@ -103,9 +117,11 @@ def plan_batch(*, project: Project, request: BatchRequest) -> BatchPlan:
     planner = SentencePlanner(batch, request.vectors) if batch.scheme == Scheme.SENTENCE else None
     warnings = hidden_test_warnings(batch, work) if project.hidden_tests else []
     members = project.members.can_work()
+    work_units = _work_units(batch, work, planner)
     return BatchPlan(
         batch=batch,
-        work_units=_work_units(batch, work, planner),
+        work_units=work_units,
+        earlier_voters=credit_planned_units(batch, work_units),
         test_units=[_test_unit(batch, plan, planner) for plan in quiz],
         speeches=len(work),
         pairs=sum(map(len, pairs.values())),

@@ -6,7 +6,8 @@ from copy import copy
 from dataclasses import replace
 from decimal import Decimal
 
-from django.db.models.functions import Least
+from django.db.models import F
+from django.db.models.functions import Greatest, Least
 
 from annotation import log
 from annotation.currencies import exactly
@@ -20,6 +21,7 @@ from annotation.log import COMMAND_LINE, Actor
 from annotation.models import (
     Assignment,
     Batch,
+    EarlierVoter,
     Member,
     Project,
     Subject,
@@ -28,6 +30,7 @@ from annotation.models import (
 from annotation.planning.batch_changes import describe_changes
 from annotation.planning.batch_options import BatchRequest
 from annotation.planning.batch_plans import BatchPlan, plan_batch
+from annotation.planning.earlier_votes import LEAST_QUOTA
 from annotation.planning.effects import Effect, freed_in_words, replanning, trying
 from annotation.planning.free_pairs import left_unfinished
 from annotation.planning.known_answers import note_voiding
@@ -73,6 +76,7 @@ def _plan_and_store(
     batch.queue_end = plan.units
     rows.create([batch])
     add_units(rows, batch, [*plan.work_units, *plan.test_units])
+    rows.create([EarlierVoter(unit_id=unit.pk, member_id=of) for unit, of in plan.earlier_voters])
     with rows.staged() as write, changing(project, Subject.UNITS):
         if _basis(project) != basis:
             raise OutdatedPlanError
@@ -156,12 +160,15 @@ def _change(batch: Batch, wanted: Mapping[str, object], effect: Effect, actor: A
     if "state" in changed:
         _apply_state(before, batch, speeches, effect)
     listed = ", ".join(f"{name} {_in_words(batch, name)}" for name in changed)
-    log.record(project, actor, "Changed a batch", f"{batch}: {listed}")
+    touches_votes = Batch.State.VOID in (before.state, batch.state)
+    detail = f"{batch}: {listed}. {effect}" if touches_votes else f"{batch}: {listed}"
+    log.record(project, actor, "Changed a batch", detail)
 
 
 def _apply_quota(batch: Batch) -> None:
     work = batch.units.filter(kind=Unit.Kind.WORK, round=1)
-    work.update(quota=batch.first_quota, counted=Least("counted", batch.first_quota))
+    quota = Greatest(batch.first_quota - F("credit"), LEAST_QUOTA)
+    work.update(quota=quota, counted=Least("counted", quota))
     slots.recount(list(work.order_by("pk")))
     # The next refresh opens again whichever of them the new quota allows.
     withdraw_unstarted(batch.units.filter(round__gt=1))

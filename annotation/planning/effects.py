@@ -33,7 +33,7 @@ class Effect:
 class _Footing:
     """What a correction can change about some speeches."""
 
-    answers: int = 0
+    answers: dict[int, int] = field(default_factory=dict)  # Judgment -> a bit for each that counts.
     annulled_tests: int = 0
     wanted: int = 0  # Judgments that live batches still ask for.
     cost: Decimal = Decimal(0)
@@ -63,7 +63,7 @@ def replanning(project: Project, speeches: Collection[int], effect: Effect) -> I
 def _footing(project: Project, speeches: Collection[int]) -> _Footing:
     footing = _Footing()
     for some in in_chunks(sorted(speeches), SPEECHES_AT_A_TIME):
-        footing.answers += _counted_answers(project, some)
+        footing.answers |= _counted_answers(project, some)
         footing.free_pairs += left_unfinished(project, some)
         tests = KnownAnswer.objects.filter(speech__in=some, retired_at=None)
         footing.annulled_tests += tests.filter(is_annulled=True).count()
@@ -76,16 +76,17 @@ def _footing(project: Project, speeches: Collection[int]) -> _Footing:
     return footing
 
 
-def _counted_answers(project: Project, speeches: Collection[int]) -> int:
+def _counted_answers(project: Project, speeches: Collection[int]) -> dict[int, int]:
     """Of someone's answers to one question, only the latest counts."""
     annulments, questions = Annulments(project, speeches), defaultdict(list)
     asked = Question.objects.filter(unit__speech__in=speeches).order_by("unit", "position")
-    for unit, *question in asked.values_list("unit", "pair", "test", "sentence_start"):
-        questions[unit].append(tuple(question))
-    counted = Judgment.objects.filter(unit__speech__in=speeches, exclusion="")
+    for unit, pair, test, start in asked.values_list("unit", "pair", "test", "sentence_start"):
+        questions[unit].append((pair, test, start))
+    counted = Judgment.objects.filter(unit__speech__in=speeches, exclusion="").order_by("-pk")
     answered: dict[int, set[object]] = defaultdict(set)
-    for member, unit, batch, speech, version, letters in counted.values_list(
-        "member", "unit", "unit__batch", "unit__speech", VERSION_JUDGED, "answers"
+    bits: dict[int, int] = defaultdict(int)
+    for pk, member, unit, batch, speech, version, letters in counted.values_list(
+        "pk", "member", "unit", "unit__batch", "unit__speech", VERSION_JUDGED, "answers"
     ):
         if annulments.of_unit(batch=batch, speech=speech):
             continue
@@ -93,16 +94,23 @@ def _counted_answers(project: Project, speeches: Collection[int]) -> int:
             claims = [(pair, test) for pair, test, _ in questions[unit]]
             why = annulments.of_answers(claims, batch=batch, speech=speech, version=version)
             letters = letters_with("", letters, why)
-        both = zip(questions[unit], letters, strict=True)
-        answered[member].update(question for question, letter in both if letter != UNANSWERED)
-    return sum(map(len, answered.values()))
+        theirs = answered[member]
+        for position, question in enumerate(questions[unit]):
+            if letters[position] != UNANSWERED and question not in theirs:
+                theirs.add(question)
+                bits[pk] |= 1 << position
+    return bits
+
+
+def _only_in(one: dict[int, int], other: dict[int, int]) -> int:
+    return sum((bits & ~other.get(judgment, 0)).bit_count() for judgment, bits in one.items())
 
 
 def _differences(before: _Footing, after: _Footing, currency: str) -> Iterator[str]:
-    if (answers := after.answers - before.answers) < 0:
-        yield f"{plural(-answers, 'answer stops', 'answers stop')} counting. All work stays paid."
-    elif answers:
-        yield f"{plural(answers, 'answer counts', 'answers count')} again."
+    if lost := _only_in(before.answers, after.answers):
+        yield f"{plural(lost, 'answer stops', 'answers stop')} counting. All work stays paid."
+    if regained := _only_in(after.answers, before.answers):
+        yield f"{plural(regained, 'answer counts', 'answers count')} again."
     if (tests := before.annulled_tests - after.annulled_tests) < 0:
         yield f"{plural(-tests, 'test is', 'tests are')} no longer in force."
     elif tests:
@@ -122,7 +130,7 @@ def freed_in_words(freed: int) -> Iterator[str]:
 
 def _to_holders(holders: Holders, currency: str) -> Iterator[str]:
     if recalled := holders.recalled:
-        pay = exactly(sum((lease.price for lease in recalled), Decimal(0)), currency)
+        pay = exactly(holders.pay, currency)
         yield (
             f"{plural(len(recalled), 'person has', 'people have')} a unit in hand that is taken "
             f"back. They are told, and paid its price ({pay:,} {currency} in all)."

@@ -1,6 +1,5 @@
 """Which pairs a batch has, and which are free for the next one of the same audience."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from django.db.models import F, Q
@@ -36,19 +35,16 @@ def taken_pairs(batches: Iterable[Batch], speeches: Collection[int] | None = Non
 
 
 def left_unfinished(project: Project, speeches: Collection[int] | None = None) -> int:
-    """How many pairs have been in a batch, are not finished, and are in no live one of its kind."""
-    alike = defaultdict(list)
-    for batch in project.batches.all():
-        alike[batch.audience, batch.scheme].append(batch)
+    """How many pairs have been in a batch, though none has finished them or is asking them."""
+    batches = list(project.batches.all())
     is_short = Q(counted__lt=F("quota"), batch__imported=False) & ~Q(batch__state__in=Batch.LIVE)
     is_loose = is_short | Q(is_withdrawn=True) | ~Q(omitted=[])
-    left: set[int] = set()
-    for batches in alike.values():
-        loose = Unit.objects.filter(is_loose, batch__in=batches, kind=Unit.Kind.WORK)
-        if speeches is not None:
-            loose = loose.filter(speech__in=speeches)
-        for some in in_chunks(sorted(set(loose.values_list("speech", flat=True)))):
-            asked = Question.objects.filter(unit__in=loose.filter(speech__in=some))
-            pairs = Pair.objects.in_use().filter(pk__in=asked.values("pair"))
-            left |= set(pairs.values_list("pk", flat=True)) - taken_pairs(batches, some)
-    return len(left)
+    loose = Unit.objects.filter(is_loose, batch__in=batches, kind=Unit.Kind.WORK)
+    if speeches is not None:
+        loose = loose.filter(speech__in=speeches)
+    left = 0
+    for some in in_chunks(sorted(set(loose.values_list("speech", flat=True)))):
+        asked = Question.objects.filter(unit__in=loose.filter(speech__in=some))
+        pairs = Pair.objects.in_use().filter(pk__in=asked.values("pair"))
+        left += len(set(pairs.values_list("pk", flat=True)) - taken_pairs(batches, some))
+    return left

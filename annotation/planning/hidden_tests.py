@@ -7,6 +7,7 @@ from annotation import world
 from annotation.labels import NO_MENTION
 from annotation.models import KnownAnswer, Pair, Project, Question, Scheme, Speech, Unit
 from annotation.planning.packing import HiddenTest
+from annotation.serving.annulments import withdrawn_claims
 
 ASSUMED = KnownAnswer.Origin.OPPOSING_STANCE
 
@@ -20,7 +21,9 @@ class MaterialFinder:
         for known in KnownAnswer.objects.stated().filter(speech__project=project):
             self._known[known.speech_id][known.fingerprint] = known
         self._topic_claims = defaultdict(list)
-        for claim in project.topic_claims.order_by("pk"):
+        for claim in project.topic_claims.exclude(
+            fingerprint__in=withdrawn_claims(project)
+        ).order_by("pk"):
             self._topic_claims[claim.topic].append(claim)
         served = Question.objects.filter(unit__batch__project=project, unit__batch__imported=False)
         in_test_units = served.filter(unit__kind=Unit.Kind.TEST, test__isnull=False)

@@ -16,6 +16,7 @@ from annotation.errors import InputError
 from annotation.labels import CAPTIONS, EXPLICIT, LABEL_OF_LETTER, MENTIONED, NO_MENTION, UNANSWERED
 from annotation.log import COMMAND_LINE, Actor
 from annotation.models import Audience, Batch, Judgment, KnownAnswer, Pair, Question, Subject
+from annotation.planning.replanning import bring_tests_back
 from annotation.sentences.splitting import Span
 from annotation.serving.annulments import VERSION_JUDGED
 from annotation.wording import plural
@@ -170,8 +171,10 @@ def correct_test(
         test.answer = answer
         check_fields(test, ["answer"])
         test.retired_at, test.is_confirmed = None, True
+        was_annulled = test.is_annulled
         test.restate()
         test.save()
+        bring_tests_back(project, [test.speech_id] if was_annulled else [])
         log.record(project, actor, "Set a test's answer", f"{CAPTIONS[answer]}: {_named(test)}")
 
 

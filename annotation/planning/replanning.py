@@ -7,6 +7,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 from django.db.models import Exists, OuterRef
 
@@ -14,7 +15,9 @@ from annotation.db.bulk_writes import update_columns
 from annotation.db.chunks import in_chunks
 from annotation.db.revisions import revise
 from annotation.db.staging import PendingRows
+from annotation.db.transactions import changing
 from annotation.models import Assignment, Batch, KnownAnswer, Project, Subject, Unit
+from annotation.planning.earlier_votes import credit_again
 from annotation.planning.hidden_tests import ASSUMED, MaterialFinder
 from annotation.planning.omissions import Omissions, omissions_in
 from annotation.planning.packing import plan_units
@@ -28,6 +31,7 @@ SPEECHES_AT_A_TIME = 200
 @dataclass
 class Holders:
     recalled: list[Assignment] = field(default_factory=list)
+    pay: Decimal = Decimal(0)  # For those units, but for any that an earlier recall paid.
     told: list[Assignment] = field(default_factory=list)
 
 
@@ -50,8 +54,18 @@ def replan(project: Project, speeches: Collection[int]) -> Holders:
         to_ask_again |= omissions.to_ask_again
     if to_ask_again:
         _ask_again(project, to_ask_again)
+    for some in in_chunks(sorted(speeches), SPEECHES_AT_A_TIME):
+        credit_again(batches.values(), some)
     revise(project.pk, Subject.CONTENT, Subject.TESTS, Subject.UNITS)
     return holders
+
+
+def bring_tests_back(project: Project, speeches: Collection[int]) -> None:
+    """Call once annulled tests have been given again, so that units nobody has begun get them."""
+    if speeches:
+        with changing(project):
+            recalls.lock_work(project, speeches)
+            replan(project, speeches)
 
 
 def _annul_tests(speeches: Sequence[int], annulments: Annulments) -> None:
@@ -85,6 +99,7 @@ def _omit(project: Project, units: Sequence[Unit], omissions: Omissions, holders
         changed.append(unit)
     update_columns(changed, ["omitted", "is_withdrawn"])
     recalled, told = recalls.leases_on(leaving), recalls.leases_on(shrinking)
+    holders.pay += sum(lease.price for lease in recalled if not lease.recalled_at)
     recalls.recall(project, recalled)
     recalls.tell(told, recalls.CLAIMS_DROPPED)
     recalls.forget_notices(mended)
@@ -94,7 +109,7 @@ def _omit(project: Project, units: Sequence[Unit], omissions: Omissions, holders
 
 
 def _ask_again(project: Project, pairs: dict[tuple[Batch, int], list[int]]) -> None:
-    """In new units of the same batch, which those who answered before may take too."""
+    """In new units of the same batch, which those whose answers are outdated may take too."""
     finder, used = MaterialFinder(project), Counter[bool]()
     speeches = project.speeches.defer("text").in_bulk({speech for _, speech in pairs})
     room = project.max_claims - project.hidden_tests

@@ -8,13 +8,15 @@ from itertools import accumulate
 from annotation.sentences.splitting import Span, split_sentences
 
 _WORD_WITH_ITS_SPACE = re.compile(r"\s*\S+\s*")
+# Any two sentences share shorter runs of characters.
+SHORTEST_LIKENESS = 3
 
 
 class SentenceMover:
     """Gives, for a sentence of the former text, the sentence of the new one that took its place."""
 
     def __init__(self, former: str, text: str) -> None:
-        self._sentences = split_sentences(text)
+        self._former, self._text, self._sentences = former, text, split_sentences(text)
         old, new = (_WORD_WITH_ITS_SPACE.findall(of) for of in (former, text))
         old_at, new_at = ([0, *accumulate(map(len, words))] for words in (old, new))
         self._blocks = [
@@ -24,6 +26,19 @@ class SentenceMover:
             ).get_opcodes()
             if old_start < old_end
         ]
+
+    @property
+    def keeps_sentences(self) -> bool:
+        """Whether each sentence of the new text takes the place of exactly one."""
+        return list(map(self.found, split_sentences(self._former))) == self._sentences
+
+    def found(self, sentence: Span) -> Span | None:
+        """As `moved`, but None for a sentence of which too little is left."""
+        moved = self.moved(sentence)
+        was, now = self._former[slice(*sentence)], self._text[slice(*moved)]
+        blocks = SequenceMatcher(None, was, now, autojunk=False).get_matching_blocks()
+        kept = sum(block.size for block in blocks if block.size >= SHORTEST_LIKENESS)
+        return moved if was == now or kept >= len(was) / 2 else None
 
     def moved(self, sentence: Span) -> Span:
         """By its middle, which stays inside it when a word at either end changes."""

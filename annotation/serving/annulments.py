@@ -5,6 +5,7 @@ Nothing is written on a judgment, so undoing the correction brings its answers b
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
@@ -34,8 +35,9 @@ class Annulments:
         for correction in TextCorrection.objects.filter(speech__in=ours).defer("former_spans"):
             corrections[correction.speech_id].append(correction)
         self._wordings = {speech: Wordings(of) for speech, of in corrections.items()}
+        self._tests = dict(_assumed_of_withdrawn_claims(project, ours).values_list("pk", "speech"))
         # Those in which some answers may be annulled while others stand.
-        self.mixed_speeches = {*self._pairs.values(), *self._wordings}
+        self.mixed_speeches = {*self._pairs.values(), *self._tests.values(), *self._wordings}
         self._pair_of_test = _pairs_of_tests(ours) if self.mixed_speeches else {}
 
     def of_unit(self, *, batch: int, speech: int) -> str:
@@ -48,7 +50,7 @@ class Annulments:
     ) -> str:
         """Whatever its batch. A test shares the fate of the pair that has its words."""
         pair = pair or self._pair_of_test.get(test or 0)
-        if speech in self._speeches or pair in self._pairs:
+        if speech in self._speeches or pair in self._pairs or test in self._tests:
             return WITHDRAWN
         wordings = self._wordings.get(speech)
         return OUTDATED if wordings and wordings.is_outdated(version, pair) else ""
@@ -70,6 +72,22 @@ class Annulments:
 
     def wordings_of(self, speech: int) -> Wordings:
         return self._wordings.get(speech) or Wordings(())
+
+
+def withdrawn_claims(project: Project) -> QuerySet[Pair, Any]:
+    """By fingerprint. One that is withdrawn from any speech is no test for the opposing side."""
+    withdrawn = Pair.objects.filter(speech__project=project, withdrawn_at__isnull=False)
+    return withdrawn.values_list("fingerprint", flat=True)
+
+
+def _assumed_of_withdrawn_claims(
+    project: Project, speeches: QuerySet[Speech]
+) -> QuerySet[KnownAnswer]:
+    return KnownAnswer.objects.filter(
+        speech__in=speeches,
+        origin=KnownAnswer.Origin.OPPOSING_STANCE,
+        fingerprint__in=withdrawn_claims(project),
+    )
 
 
 def _pairs_of_tests(speeches: QuerySet[Speech]) -> dict[int, int]:

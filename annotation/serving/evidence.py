@@ -105,7 +105,10 @@ def evidence_spans(judgments: QuerySet[Judgment]) -> Iterator[EvidenceSpan]:
             is_outdated = of_speech.is_outdated(version)
             text = of_speech.text_at(version, latest=speech.text) if is_outdated else speech.text
             for position, *span in judgment.evidence or []:
-                start, end = span if is_outdated else of_speech.moved(Span(*span), version)
+                found = Span(*span) if is_outdated else of_speech.moved(Span(*span), version)
+                if found is None:
+                    continue
+                start, end = found
                 question = questions[unit.pk, position]
                 claim = question.pair or question.test
                 assert claim is not None

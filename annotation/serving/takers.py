@@ -1,8 +1,9 @@
 """Who may still take a unit.
 
-A member may not if they have finished it, have skipped its whole speech or been tested on it, or
-are kept apart from a housemate who was given it. In an adaptive batch they also may not if they or
-a housemate were given another unit with one of its pairs, unless a correction has it asked again.
+A member may not if they have finished it or have votes on all its claims, have skipped its whole
+speech or been tested on it, or are kept apart from a housemate who was given it. In an adaptive
+batch they also may not if they or a housemate were given another unit with one of its pairs, unless
+a correction has it asked again.
 
 `units_open_to` says that in SQL, for one member who is waiting. `Takers` says it in memory, for a
 refresh that asks about every member and unit.
@@ -15,7 +16,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.db.prepared import prepared
-from annotation.models import Assignment, Batch, Member, Question, Scheme, Unit
+from annotation.models import Assignment, Batch, EarlierVoter, Member, Question, Scheme, Unit
 from annotation.people.households import housemates
 from annotation.serving.eligibility import audiences_of, audiences_open_to
 
@@ -26,6 +27,7 @@ def units_open_to(member: int, *, apart: bool, adaptive: bool) -> QuerySet[Unit]
     units = (
         Unit.objects.filter(kind=Unit.Kind.WORK, is_withdrawn=False)
         .filter(~Exists(theirs.filter(unit=OuterRef("pk"), state__in=Assignment.FINISHED)))
+        .filter(~Exists(EarlierVoter.objects.filter(unit=OuterRef("pk"), member=member)))
         .exclude(speech__in=theirs.filter(closes_speech=True).values("unit__speech"))
     )
     household = Q(unit__assignments__member=member)

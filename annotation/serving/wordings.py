@@ -32,22 +32,26 @@ class Wordings:
         correction = self.next_after(version, pair)
         return correction.former_text if correction else latest
 
-    def moved(self, sentence: Span, version: int | None) -> Span:
-        """Where a sentence of that version is in the speech's text now."""
+    def moved(self, sentence: Span, version: int | None) -> Span | None:
+        """Where a sentence of that version is in the speech's text now, unless it is gone."""
         correction = self.next_after(version)
         if correction is None or correction.former_text == self._of[None][-1].text:
             return sentence
         if correction.pk not in self._movers:
             latest = self._of[None][-1].text
             self._movers[correction.pk] = SentenceMover(correction.former_text, latest)
-        return self._movers[correction.pk].moved(sentence)
+        return self._movers[correction.pk].found(sentence)
+
+    def means_the_same(self, correction: TextCorrection) -> bool:
+        """Whether its former text means what the speech or the claim does now."""
+        return correction.former_text in self._alike[correction.pair_id]
 
     def is_outdated(self, version: int | None, pair: int | None = None) -> bool:
         """Whether an answer to this version says nothing of the pair as it reads now."""
         if version is None or (pair not in self._of and None not in self._of):
             return False
         replaced = (self.next_after(version, of) for of in {None, pair})
-        return any(one and one.former_text not in self._alike[one.pair_id] for one in replaced)
+        return any(one and not self.means_the_same(one) for one in replaced)
 
 
 def _texts_like_the_latest(corrections: Sequence[TextCorrection]) -> set[str]:

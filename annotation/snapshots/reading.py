@@ -36,6 +36,8 @@ def read_snapshot(project: Project, speeches: Sequence[int] | None = None) -> Sn
         kind=("kind", "str"),
         round=("round", "int64"),
         quota=("quota", "int64"),
+        credit=("credit", "int64"),
+        batch_quota=("batch__quota", "int64"),
         is_withdrawn=("is_withdrawn", "bool"),
     ).set_index("unit")
     judgments = frame_of(

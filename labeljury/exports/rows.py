@@ -22,7 +22,7 @@ from annotation.models import (
     TextCorrection,
     Unit,
 )
-from annotation.serving.annulments import VERSION_JUDGED
+from annotation.serving.annulments import VERSION_JUDGED, WITHDRAWN
 from annotation.serving.evidence import EvidenceSpan, evidence_spans
 from annotation.snapshots.frames import ABSENT, frame_of
 from labeljury.exports.files import AUDIO
@@ -152,7 +152,9 @@ class Dataset:
                 columns=["sentence_start", "sentence_end"]
             )
             # The evidence is that of the latest answers, not of those that they amended.
-            yield answers[~answers["is_amended"]].merge(spans, on=["judgment", "claim_id"])
+            yield answers[~answers["is_amended"] & (answers["reason"] != WITHDRAWN)].merge(
+                spans, on=["judgment", "claim_id"]
+            )
 
     def annotators(self) -> Iterator[pd.DataFrame]:
         measures = ("units", "kappa", "max_kappa", "test_failure", "accept_rate", "mean_seconds")

@@ -20,6 +20,7 @@ from annotation.models import Pair
 from annotation.people.access import Access, Right
 from annotation.planning.effects import Effect
 from annotation.serving.feedback import MAX_CHARACTERS
+from annotation.serving.wordings import Wordings
 from annotation.views.base import WITH_FORM, page, posted, refusals_on, show
 from annotation.views.previews import Preview
 from annotation.views.repeats import note_nothing_done
@@ -93,10 +94,8 @@ def correct(request: HttpRequest, access: Access, speech_id: int) -> HttpRespons
     history = speech_of(target).corrections.filter(pair=about["pair"])
     initial = {}
     if undone := history.filter(pk=_id_in(request, "undo")).first():
-        initial = {
-            "text": undone.former_text,
-            "answers": "stand" if undone.answers_stand else "again",
-        }
+        answers_stand = Wordings.of(undone.speech_id).means_the_same(undone)
+        initial = {"text": undone.former_text, "answers": "stand" if answers_stand else "again"}
     stored = {"text": target.claim if isinstance(target, Pair) else target.text}
     form = TextForm(posted(request), stored=stored, initial=initial)
     form.fields["text"].widget.attrs["rows"] = 3 if about["pair"] else 16

@@ -69,8 +69,10 @@ def test_going_back_to_the_former_text_restores_the_labels_and_buys_nothing(judg
     if work_between:
         judged.judge("ana", "no_mention")
 
-    correct_text(target=judged.speech("s1"), text="Text of s1.", answers_stand=False)
+    effect = correct_text(target=judged.speech("s1"), text="Text of s1.", answers_stand=False)
 
+    assert "6 answers count again" in str(effect)
+    assert ("3 answers stop counting" in str(effect)) == work_between
     assert labels_of(judged.project) == before
     assert judged.work_through("ana", "ben", "cat") == 0
 
@@ -127,6 +129,9 @@ def test_holder_keeps_the_text_they_began_with_and_their_evidence_follows_its_se
     [mark], text = tables["evidence"].itertuples(), tables["speeches"]["text"][0]
     assert mark.sentence == text[mark.sentence_start : mark.sentence_end] == "The cages are small."
 
+    correct_text(target=zoo.speech("s1"), text="Good evening. Animals suffer.", answers_stand=True)
+    assert exported(zoo.project)["evidence"].empty
+
 
 def test_sentence_questions_follow_a_typo_and_return_to_their_places(campaign):
     zoo = campaign(speeches=0)
@@ -140,6 +145,8 @@ def test_sentence_questions_follow_a_typo_and_return_to_their_places(campaign):
     assert " ".join(line.sentence for line in lines_of(held)) == FORMER
     zoo.submit(held, "mentioned")
     assert " ".join(exported(zoo.project)["sentences"]["sentence"]) == MENDED
+    with pytest.raises(InputError, match="adds, removes or joins sentences"):
+        correct_text(target=zoo.speech("s1"), text=f"{MENDED} One more.", answers_stand=True)
     correct_text(target=zoo.speech("s1"), text="All is new.", answers_stand=False)
     assert labels_of(zoo.project) == {}
     correct_text(target=zoo.speech("s1"), text=FORMER, answers_stand=False)
@@ -164,6 +171,21 @@ def test_tests_and_rulings_on_a_former_meaning_wait_for_a_person(campaign):
     rule(pair=zoo.pair("s1", "c1"), label="explicit", author=zoo.member("e2", "expert").account)
     assert KnownAnswer.objects.in_force().count() == 2
     assert [label for label, *_ in labels_of(zoo.project).values()] == ["explicit", "no_mention"]
+
+
+@pytest.mark.parametrize("by", ["load", "console"])
+def test_tests_that_are_given_again_enter_the_units_that_nobody_has_begun(campaign, by):
+    zoo = campaign(tests=1)
+    zoo.open(quota=1)
+    zoo.judge("ana", rightly)
+    correct_text(target=zoo.speech("s1"), text="Another speech.", answers_stand=False)
+
+    if by == "load":
+        zoo.load(tests=[("s1", "Said 1.", "mentioned")])
+    else:
+        correct_test(test=KnownAnswer.objects.get(claim="Said 1."), answer="mentioned")
+
+    assert "Said 1." in [line.text for line in lines_of(zoo.take("ana"))]
 
 
 def test_typo_in_a_claim_that_is_a_test_is_mended_in_the_test_too(campaign):

@@ -118,10 +118,10 @@ def test_restored_pair_that_missed_answers_is_asked_again(campaign):
 
     effect = restore(target=zoo.pair("s1", "c2"))
 
-    assert "2 more judgments, at a cost of 1.00 USD" in str(effect)
+    assert "1 more judgment, at a cost of 0.50 USD" in str(effect)
     assert labels_of(zoo.project)["s1", "c2"] == ("explicit", 1, False)
     assert claims_in(zoo.take("ben")) == ["Claim 2."]
-    zoo.work_through("ben", "ana")
+    assert zoo.work_through("ben", "ana") == 1
     assert labels_of(zoo.project)["s1", "c2"] == ("explicit", 2, True)
 
 
@@ -143,6 +143,24 @@ def test_withdrawn_pair_is_no_test_and_waits_for_no_expert(campaign):
     assert set(labels_of(zoo.project)) == {("s1", "c3")}
     with pytest.raises(ConflictError, match="withdrawn"):
         rule(pair=zoo.pair("s1", "c2"), label="implicit", author=expert)
+
+
+def test_withdrawn_claim_is_no_test_for_the_opposing_side(campaign):
+    zoo = campaign(speeches=0)
+    zoo.load(
+        speeches=[("pro", "Zoos", "pro", "For."), ("con", "Zoos", "con", "Against.")],
+        topic_claims=[("Zoos", "pro", "p", "Claim 1."), ("Zoos", "con", "c", "Claim 2.")],
+    )
+    zoo.open(speeches=["con"], quota=1)
+    held = zoo.take("ana")
+    assert claims_in(held) == ["Claim 1.", "Claim 2."]
+
+    withdraw(target=zoo.pair("pro", "p"))
+
+    assert claims_in(held) == ["Claim 2."]
+    assert zoo.open("next", speeches=["con"], all_pairs=True).units.get().questions.count() == 1
+    restore(target=zoo.pair("pro", "p"))
+    assert claims_in(held) == ["Claim 1.", "Claim 2."]
 
 
 def test_someone_whose_quiz_question_is_withdrawn_gets_another(campaign):

@@ -232,7 +232,7 @@ def test_full_disk_leaves_nothing_behind_and_the_copy_is_made_later(
         hinder(patched)
         work_in_background()
     assert stored_files(settings) == [Audio.objects.get(state="converting").path]
-    assert "will be repeated: The server's disk is full" in words(client.get("/projects/zoo/"))
+    assert "will be tried again. The server's disk is full" in words(client.get("/projects/zoo/"))
 
     clock(minutes=11)
     work_in_background()

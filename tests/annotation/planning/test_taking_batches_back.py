@@ -6,13 +6,15 @@ import pytest
 
 from annotation.errors import InputError
 from annotation.models import KnownAnswer
-from annotation.planning.batches import change_batch
+from annotation.planning.batch_options import BatchRequest
+from annotation.planning.batches import change_batch, open_batch
 from annotation.planning.free_pairs import left_unfinished
 from annotation.planning.known_answers import make_tests_from_experts
 from annotation.serving import leasing
 from labeljury.refresh.running import refresh
 from quality.models import Score
 from quality.pay.ledger import balance_of, entries_of
+from quality.scoring.verdicts import overrule
 from tests.support.campaign import rightly, wrongly
 from tests.support.exported import labels_of, reasons_of
 
@@ -127,6 +129,49 @@ def test_closed_batch_frees_only_its_unfinished_pairs_and_does_not_buy_them_agai
     assert (speeches_in(first), left_unfinished(zoo.project)) == (["s1", "s3"], 0)
     change_batch(batch=zoo.project.batches.get(name="second"), state="void")
     assert speeches_in(first) == ["s1", "s2", "s3"]
+
+
+def test_next_batch_buys_only_the_missing_votes_and_from_other_people(campaign):
+    zoo = campaign()
+    first = zoo.open(quota=3)
+    zoo.work_through("ana", "ben")
+    change_batch(batch=first, state="closed")
+
+    plan = open_batch(project=zoo.project, request=BatchRequest(name="next", quota=3))
+
+    assert plan.cost_in_words == "0.50 USD"
+    assert "1 unit has votes from an earlier batch" in plan.warnings[-1]
+    assert [zoo.work_through(name) for name in ("ana", "ben", "cat", "dan")] == [0, 0, 1, 0]
+    assert set(labels_of(zoo.project).values()) == {("explicit", 3, True)}
+    change_batch(batch=plan.batch, quota=4)
+    assert zoo.work_through("ana", "dan", "eve") == 1
+    change_batch(batch=first, state="void")
+    assert zoo.work_through("ana", "ben", "eve") == 2
+    assert set(labels_of(zoo.project).values()) == {("explicit", 4, True)}
+
+
+def test_pair_is_short_again_once_an_earlier_vote_is_set_aside(campaign):
+    zoo = campaign(policy="off")
+    first = zoo.open(quota=2)
+    zoo.judge("ana")
+    change_batch(batch=first, state="closed")
+    zoo.open("next", quota=2)
+    zoo.judge("ben")
+    refresh(zoo.project)
+
+    overrule(member=zoo.member("ana"), audience="crowd", level="unreliable")
+
+    assert set(labels_of(zoo.project).values()) == {("explicit", 1, False)}
+
+
+def test_corrected_file_of_votes_loads_once_the_wrong_one_is_void(campaign):
+    zoo = campaign()
+    zoo.load(votes=[("s1", "c1", "old", "explicit"), ("s1", "c2", "old", "explicit")])
+    change_batch(batch=zoo.project.batches.get(), state="void")
+
+    zoo.load(votes=[("s1", "c1", "old", "explicit"), ("s1", "c2", "old", "implicit")])
+
+    assert [label for label, *_ in labels_of(zoo.project).values()] == ["explicit", "implicit"]
 
 
 def test_unknown_speech_is_named(campaign):

@@ -94,9 +94,11 @@ def test_mentioned_is_refused_while_no_worker_can_bring_the_labels_up_to_date(
     assert not behind.project.batches.filter(name="new").exists()
 
 
-def test_double_click_on_open_leads_to_the_one_batch(zoo, client):
-    shown = press(client, f"{URL}new/", "Show the cost", name="new", all_pairs=True)
+def test_opening_it_in_two_tabs_leads_to_the_one_batch(zoo, client):
+    shown, other_tab = (
+        press(client, f"{URL}new/", "Show the cost", name="new", all_pairs=True) for _ in range(2)
+    )
     press(client, shown, "Open the batch")
-    again = press(client, shown, "Open the batch")
+    again = press(client, other_tab, "Open the batch")
     assert again.wsgi_request.path == f"{URL}{zoo.project.batches.get().pk}/"
     assert "opened already" in again.text

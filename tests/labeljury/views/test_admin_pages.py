@@ -173,7 +173,10 @@ def test_results_show_progress_money_votes_and_hard_cases(zoo, client):
     assert "Claim 2. 1 of 1 50%" in hard
     assert f"Unsaid 1. {speech} No mention" in hard
     votes = words(client.get(f"{HOME}speeches/{speech.pk}/", {"sort": "agreement"}))
-    assert "Claim 2. Explicit 2 votes · 50% agree · a tie ana crowd Explicit ben crowd No" in votes
+    assert (
+        "Claim 2. Explicit 2 votes · 50% agree on mentioned or not (1 explicit, 1 no mention) "
+        "· a tie ana crowd Explicit ben crowd No"
+    ) in votes
     assert votes.index("Claim 2.") < votes.index("Claim 1.")
     assert f"{speech} {TOPIC} Pro No 3 3 3" in words(client.get(f"{HOME}speeches/"))
 

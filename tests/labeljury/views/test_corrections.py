@@ -3,6 +3,7 @@
 import pytest
 
 from aggregation.adjudication.rulings import rule
+from annotation.corrections.texts import correct_text
 from annotation.errors import InputError
 from labeljury.projects.lifecycle import change_settings
 from labeljury.refresh.running import refresh
@@ -68,6 +69,16 @@ def test_correction_is_saved_only_as_it_was_shown(zoo, client):
     again = press(client, path, "Have it judged again")
     assert zoo.project.text_corrections.get().answers_stand
     assert "2 answers stop counting" in words(press(client, again, "Judge it again"))
+
+
+def test_going_back_past_a_change_of_meaning_does_not_offer_to_let_its_answers_stand(zoo, client):
+    correct_text(target=zoo.speech("s1"), text="Text of s1!", answers_stand=True)
+    correct_text(target=zoo.speech("s1"), text="The wrong speech.", answers_stand=False)
+    typo = zoo.project.text_corrections.earliest("pk")
+
+    page = client.get(page_of(zoo, "s1", f"correct/?undo={typo.pk}"))
+
+    assert form_values(page, "Show what will change")["answers"] == "again"
 
 
 @pytest.mark.parametrize("pair", ["x", "0", "9" * 30, "²"])
