@@ -185,6 +185,9 @@ def _correct_and_store(
 ) -> Report:
     """A correction moves tests and their sentences, so the rest is planned again after it."""
     project, texts = draft.project, planned.new_texts
+    # The check that counts is under the lock. This one saves taking it in vain.
+    if draft.is_outdated():
+        raise OutdatedPlanError
     with changing(project):
         if draft.is_outdated():
             raise OutdatedPlanError

@@ -11,7 +11,7 @@ SPEECHES, CLAIMS = range(1, 5), range(1, 11)
 SETTINGS = {"Min seconds": "0", "Quiz units": "1", "Test unit share": "0", "Watch failures": "4"}
 
 
-def open_batch(admin, audience, judgments, *, cost, quiz=False):
+def open_batch(admin, audience, judgments, *, cost, quiz=False, status="Open"):
     go(admin, "Batches")
     admin.get_by_role("link", name="New batch").click()
     fill(admin, {"Name": audience, "Audience": audience, "Judgments for each unit": judgments})
@@ -19,7 +19,7 @@ def open_batch(admin, audience, judgments, *, cost, quiz=False):
     click(admin, "Show the cost")
     expect(heading(admin)).to_have_text(f"This batch will cost {cost} USD")
     click(admin, "Open the batch")
-    expect(heading(admin)).to_have_text(f"{audience} Open")
+    expect(heading(admin)).to_have_text(f"{audience} {status}")
 
 
 def take_quiz(page, answer, *, marks):
@@ -53,7 +53,7 @@ def test_admin_runs_the_papers_campaign(visit, backstage):
     click(admin, "Make tests")
     expect(admin.get_by_text("Made 32 tests")).to_be_visible()
 
-    open_batch(admin, "Crowd", "2", quiz=True, cost="5.00")
+    open_batch(admin, "Crowd", "2", quiz=True, cost="5.00", status="Needs more people")
     ana, ben, nay = hire(admin, visit, "Annotator", "story-ana", "story-ben", "story-nay")
     take_quiz(nay, lambda claim: "no_mention", marks="3 of 6")
     expect(heading(nay)).to_have_text("You did not pass the test questions")

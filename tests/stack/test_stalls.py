@@ -130,7 +130,7 @@ def pausing(*arguments, original={module}.{name}):
 with patch("{module}.{name}", pausing):
     call_command("load", *{arguments!r})
 """
-AFTER_PLANNING = {"module": "annotation.db.staging", "name": "PendingRows.staged"}
+AFTER_PLANNING = {"module": "annotation.loading.draft", "name": "Draft.is_outdated"}
 AFTER_WRITING = {"module": "annotation.log", "name": "record"}
 
 
