@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from django.db import models
@@ -10,7 +11,6 @@ from django.db.models import Count, F, Q, Sum
 from django.db.models.functions import Greatest
 
 from annotation.models import Batch, Judgment, Member, Unit
-from annotation.serving.eligibility import audiences_of
 from annotation.serving.takers import has_unit_for, may_add_votes
 
 
@@ -137,11 +137,8 @@ class BatchProgress(UnitTotals):
     def people_short(self) -> int:
         """How many more people it takes at least, if all who may work on it did all they can."""
         batch, members = self.batch, self.workforce.members
-        able = {
-            member.pk
-            for member in members
-            if batch.audience in audiences_of(member) and not member.has_used_up_units
-        }
+        may_vote = (one.pk for one in members if self.workforce.may_add_votes(one, batch))
+        able = set(islice(may_vote, batch.first_quota))
         if len(able) >= batch.first_quota or not self.free_slots:
             return 0
         voters = Judgment.objects.filter(unit__batch=batch, exclusion="").values_list("member")

@@ -218,7 +218,7 @@ def _held_by(member: Member) -> Assignment | None:
 
 
 def _may_keep_a_lease(member: Member) -> bool:
-    return member.is_active and not member.is_suspended and not member.project.archived_at
+    return member.is_active and not member.is_suspended
 
 
 def _renew_held(member: Member) -> Assignment | None:

@@ -68,7 +68,8 @@ def _obstacle(queue: Queue, batch: Batch) -> Reason | None:
         return None
     can_afford = batch.can_afford(batch.price)
     leases = Assignment.objects.filter(state=Assignment.State.HELD, unit__batch=batch)
-    if not can_afford and not leases.exists():
+    reserved = leases.filter(recalled_at=None).values_list("price", flat=True)
+    if not can_afford and not batch.can_afford(batch.price - sum(reserved)):
         return Reason.BUDGET_SPENT
     if batch.state == Batch.State.PAUSED:
         return Reason.BATCH_PAUSED

@@ -15,7 +15,10 @@ RECALLED = (
     "An admin has withdrawn the unit that you were working on. This says nothing against your "
     "work, and the unit is paid as if you had finished it."
 )
-CLAIMS_DROPPED = "An admin has withdrawn a claim from this unit. Your pay for it stays the same."
+CLAIMS_DROPPED = (
+    "An admin has withdrawn or corrected part of this unit, which no longer needs an answer. "
+    "Your pay for it stays the same."
+)
 
 
 def lock_work(project: Project, speeches: Collection[int]) -> None:

@@ -50,14 +50,13 @@ def _edit(request: HttpRequest, access: Access, series: Series, template: str) -
             )
             messages.success(request, f"Version {saved.version} is in force.")
             return redirect(request.path)
+    render = render_in_full if series is CONSENT else render_markdown
     return show(
         request,
         access,
         template,
         form=form,
-        preview=render_in_full(markdown)
-        if series is CONSENT
-        else render_markdown(form["markdown"].value() or ""),
+        preview=render(form["markdown"].value() or ""),
         opened=opened,
         history=list(history.select_related("author").defer("markdown")[:VERSIONS_SHOWN]),
     )

@@ -15,7 +15,7 @@ from annotation.serving.leasing import look_for_work
 from annotation.serving.reasons import WorkState
 from annotation.serving.takers import has_unit_for
 from annotation.wording import plural
-from labeljury.console.needs.need import Need, mark
+from labeljury.console.needs.need import Need, Urgency, mark
 from labeljury.mail.mailboxes import full_url
 from labeljury.models import Mailbox
 
@@ -32,6 +32,7 @@ class News:
     subject: str
     template: str
     context: dict[str, Any]
+    is_urgent: bool = False
 
 
 def digest_for(mailbox: Mailbox, needs: Collection[Need], told: set[str]) -> News:
@@ -43,7 +44,8 @@ def digest_for(mailbox: Mailbox, needs: Collection[Need], told: set[str]) -> New
         for need in needs
     ]
     subject = f"{plural(len(needs), 'thing needs', 'things need')} you"
-    return News(marks & told, marks - told, subject, "mail/digest.txt", {"lines": lines})
+    is_urgent = any(need.urgency == Urgency.STOPPED and need.marks - told for need in needs)
+    return News(marks & told, marks - told, subject, "mail/digest.txt", {"lines": lines}, is_urgent)
 
 
 def news_for(mailbox: Mailbox, member: Member, live: list[Batch], told: set[str]) -> News:

@@ -27,6 +27,8 @@ LOOK_EVERY = timedelta(seconds=20)
 RETRY_AFTER_FAILURE = timedelta(minutes=1)
 # Between two mails to one person about one project, and after a refusal of their address.
 REST = timedelta(hours=1)
+# Before a digest that says that work has stopped.
+SHORT_REST = timedelta(minutes=5)
 
 
 class MailServerError(Exception):
@@ -103,7 +105,8 @@ class _Post:
         row = Told.objects.filter(pk=told.pk)
         if news.known != set(told.marks):
             row.update(marks=sorted(news.known))
-        has_rested = told.mailed_at is None or told.mailed_at + REST <= timezone.now()
+        rest = SHORT_REST if news.is_urgent else REST
+        has_rested = told.mailed_at is None or told.mailed_at + rest <= timezone.now()
         subject = f"{self._project.title}: {news.subject}"
         if news.new and has_rested and self._send(mailbox, subject, news.template, news.context):
             row.update(marks=sorted(news.known | news.new), mailed_at=timezone.now())

@@ -85,3 +85,27 @@ def test_unit_is_amended_without_javascript(sit_down, backstage):
     click(desk.page, "Save")
     expect(desk.page.get_by_text("Your answers are saved")).to_be_visible()
     assert labels_in_force(desk, backstage) == [IMPLICIT]
+
+
+def test_keys_answer_the_first_claim_of_a_unit_that_is_amended(desk):
+    desk.press([*"1111", "Enter"])
+    desk.page.get_by_role("link", name="amend your last unit").click()
+    expect(desk.page.locator(".claim.current")).to_have_count(1)
+    desk.press("2")
+    assert desk.answers() == [IMPLICIT, *[EXPLICIT] * 3]
+
+
+def remove(name):
+    from annotation.models import Member
+    from annotation.people.members import change_member
+
+    change_member(member=Member.objects.get(name=name), is_active=False)
+
+
+def test_someone_who_is_removed_at_work_is_not_told_that_they_are_offline(desk, backstage, console):
+    console.allow("status of 404")
+    backstage.call(remove, desk.name)
+    desk.press("1111")
+    expect(desk.status).to_have_text("Not saved: your access has ended")
+    desk.submit_button.click()
+    expect(desk.alert).to_contain_text("Your access to this project has ended")

@@ -24,7 +24,9 @@ def test_withdrawn_claim_leaves_the_page_with_its_evidence(desk, backstage):
     claim = desk.claims.first.locator(".claim-text").inner_text()
     backstage.call(withdraw, desk.slug, "s1", claim)
     desk.press("1")
-    expect(desk.page.get_by_text("An admin has withdrawn a claim")).to_be_visible()
+    expect(
+        desk.page.get_by_text("An admin has withdrawn or corrected part of this unit")
+    ).to_be_visible()
     expect(desk.claims.filter(has_text=claim)).to_have_count(0)
     expect(desk.page.locator("#tally-text")).to_contain_text("1 of 3")
     desk.press([*"11", "Enter"])

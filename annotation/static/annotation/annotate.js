@@ -16,7 +16,10 @@ const STATUS = {
   unsaved: "Not saved yet",
   offline: "Offline: kept on this device",
   signedOut: "Signed out: reload to sign in",
+  closed: "Not saved: your access has ended",
 };
+const UNREACHABLE = "The server cannot be reached. Your answers are kept: submit again in a moment.";
+const CLOSED = "Your access to this project has ended, so this unit cannot be submitted. What you have earned is still paid.";
 
 const $ = (selector) => document.querySelector(selector);
 const start = JSON.parse($("#start").textContent);
@@ -40,7 +43,8 @@ const autosave = new Autosave({
   onStatus(status) {
     const line = $("#save-status");
     say(line, STATUS[status]);
-    line.classList.toggle("trouble", status === "offline" || status === "signedOut");
+    line.classList.toggle("trouble", ["offline", "signedOut", "closed"].includes(status));
+    if (status === "saved" && $("#sheet-alert").textContent === UNREACHABLE) complain("");
   },
   onSaved(reply) {
     if (reply.is_withdrawn) return showWithdrawn(reply.notice);
@@ -141,7 +145,7 @@ async function submit(then) {
   if (status === 409 && !isAmending) leaveFinishedUnit();
   else if (body.missing?.length > 0) location.replace(location.pathname);
   else if (isSignedOut(status)) complain("You are signed out. Reload and sign in: your answers are kept.");
-  else complain(body.detail ?? "The server cannot be reached. Your answers are kept: submit again in a moment.");
+  else complain(status === 404 ? CLOSED : (body.detail ?? UNREACHABLE));
 }
 
 form.addEventListener("change", ({ target }) => {
@@ -186,5 +190,5 @@ if (isAmending) {
 bindDialogs();
 bindShortcuts({ claims, evidence, player: audio && new Player(audio), submit: $("#submit-unit") });
 render();
-claims.start();
+claims.start({ isAmending });
 if (autosave.hasUnsaved) autosave.save();

@@ -81,6 +81,7 @@ export class Autosave {
     if (this.#stopped) return;
     if (status === 200) this.#acknowledge(sent, body);
     else if (status === 409) this.#options.onFinished();
+    else if (status === 404) this.#retry("closed");
     else this.#retry(isSignedOut(status) ? "signedOut" : "offline");
   }
 

@@ -63,8 +63,8 @@ export class Claims {
     }
   }
 
-  start() {
-    this.#mark(this.unanswered[0]);
+  start({ isAmending }) {
+    this.#mark(isAmending ? this.#rows[0] : this.unanswered[0]);
     this.revealCurrent();
   }
 

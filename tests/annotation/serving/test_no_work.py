@@ -247,13 +247,6 @@ def archived(zoo):
     set_archived(project=zoo.project, archived=True)
 
 
-@cause("done", "archived", "archived the project")
-def archived_with_a_unit_in_hand(zoo):
-    zoo.open()
-    zoo.take("ana")
-    set_archived(project=zoo.project, archived=True)
-
-
 def participant(zoo, outcome=""):
     zoo.open()
     CONSENT.publish(project=zoo.project, markdown="May we?")
@@ -335,6 +328,28 @@ def test_manual_lists_every_reason_under_its_state():
     rows = [line for line in (DOCS / "api.md").read_text().splitlines() if line.startswith("| `")]
     for reason in Reason:
         assert any(row.startswith(f"| `{reason.state}` | `{reason}` |") for row in rows), reason
+
+
+def test_unit_in_hand_can_still_be_reached_in_an_archived_project(campaign, client):
+    zoo = campaign(speeches=2)
+    zoo.open()
+    held = zoo.take("ana")
+    set_archived(project=zoo.project, archived=True)
+
+    client.force_login(held.member.account)
+    assert heading(client.get("/projects/zoo/work/")) == "You have a unit in progress"
+    assert zoo.judge("ana").assignment == held
+    assert zoo.ask("ana").reason == "archived"
+
+
+def test_price_that_the_budget_could_never_pay_is_no_reason_to_wait(campaign):
+    zoo = campaign()
+    batch = zoo.open(budget="2.00")
+    zoo.take("ana")
+
+    change_batch(batch=batch, price="5.00")
+
+    assert zoo.ask("ben").reason == "budget_spent"
 
 
 def test_project_that_is_archived_during_a_request_hands_out_nothing(campaign):

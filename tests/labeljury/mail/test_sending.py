@@ -168,3 +168,15 @@ def test_refused_address_holds_up_no_other_and_is_tried_again(zoo, deliver, post
     post.refused.clear()
     assert deliver(minutes=30) == []
     assert [letter.recipients for letter in deliver(minutes=31)] == [["ana@example.org"]]
+
+
+def test_news_that_work_has_stopped_waits_only_minutes(zoo, deliver):
+    zoo.subscribe("boss")
+    feedback.comment(member=zoo.member("ana"), text="No sound.")
+    assert len(deliver()) == 1
+    zoo.open(budget="0.10")
+
+    assert deliver() == []
+    [digest] = deliver(minutes=5)
+
+    assert "budget of 0.10 USD is spent" in text_of(digest)
