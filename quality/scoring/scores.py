@@ -83,6 +83,7 @@ def _without_work(snapshot: Snapshot, scores: list[Score]) -> Iterator[Score]:
             paper_level=Level.PENDING.value,
             is_juror=False,
             is_proven=False,
+            skip_rate=0.0,
             **dict.fromkeys(("units", "answers", "peers", "tests", "tests_failed"), 0),
         )
 
