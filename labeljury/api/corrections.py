@@ -86,7 +86,7 @@ class Corrections(ListModelMixin, Resource):
         corrections = self.access.project.text_corrections.select_related("speech", "pair")
         return corrections.defer("speech__text").order_by("pk")
 
-    @extend_schema(request=NewTextSerializer, responses=EffectSerializer)
+    @extend_schema(request=NewTextSerializer, responses={200: EffectSerializer})
     def create(self, request: Request, slug: str) -> Response:
         """Correct a speech or a claim. Going back to a former text restores its answers."""
         return act_on_target(self, texts.correct_text, NewTextSerializer)

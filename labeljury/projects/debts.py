@@ -11,7 +11,7 @@ from annotation.models import Assignment, Member, Project, StudySession
 from annotation.prolific.submissions import LONG_OVER, LONGEST_SESSION
 from annotation.wording import plural
 from quality.pay.dues import total_owed
-from quality.pay.ledger import balances_by_member, entries_of
+from quality.pay.tallies import tallies_of
 from quality.pay.unit_pay import waiting_units
 
 Status = StudySession.Status
@@ -31,7 +31,7 @@ def _money(amount: Decimal, currency: str) -> str:
 
 
 def _in_the_ledger(project: Project) -> Iterator[str]:
-    balances = balances_by_member(entries_of(project))
+    balances = tallies_of(project).balances
     if owed := total_owed(project, balances):
         yield (
             f"Members are owed {_money(owed, project.currency)}. Make a payout on the Pay page, "
@@ -52,7 +52,8 @@ def _in_the_ledger(project: Project) -> Iterator[str]:
 
 
 def _not_yet_entered(project: Project) -> Iterator[str]:
-    for_money = Q(member__in=_people(project), price__gt=0)
+    # Not as a list of members, which SQLite would walk instead of the index of unfunded units.
+    for_money = Q(member__project=project, price__gt=0) & ~Q(member__origin=Member.Origin.SIMULATED)
     held = Assignment.objects.filter(state=Assignment.State.HELD, expires_at__gt=world.now())
     if in_hand := held.filter(for_money).count():
         remedy = "Wait" if project.archived_at else "Archive the project to stop the work, and wait"
@@ -89,7 +90,7 @@ def _on_prolific(project: Project) -> Iterator[str]:
 
 def doubts_about_pay(project: Project) -> Iterator[str]:
     """Pay that is not owed, or not known to be, which an admin may yet want to look at."""
-    balances = balances_by_member(entries_of(project))
+    balances = tallies_of(project).balances
     people = _people(project).values_list("pk", flat=True)
     if withheld := -sum((balances[pk].withheld for pk in people if pk in balances), Decimal(0)):
         amount = _money(withheld, project.currency)
