@@ -10,8 +10,9 @@ from django.db import models
 from django.db.models import Count, F, Q, Sum
 from django.db.models.functions import Greatest
 
-from annotation.models import Batch, Judgment, Member, Unit
-from annotation.serving.takers import has_unit_for, may_add_votes
+from annotation.models import Audience, Batch, Judgment, Member, Unit
+from annotation.serving.quiz import shut_out_among
+from annotation.serving.takers import has_standing_for, has_unit_for
 
 
 class BatchStatus(models.TextChoices):
@@ -71,7 +72,7 @@ class UnitTotals:
 
 
 class Workforce:
-    """A project's members and live batches, read once however many batches ask."""
+    """A project's members and their quiz results, read once however many batches ask."""
 
     def __init__(self, project_id: int) -> None:
         self._project_id = project_id
@@ -83,11 +84,14 @@ class Workforce:
         return list(members.prefetch_related("project").order_by("-pk"))
 
     @cached_property
-    def _live_batches(self) -> list[Batch]:
-        return list(Batch.objects.filter(project=self._project_id, state__in=Batch.LIVE))
+    def _shut_out_by_quiz(self) -> set[int]:
+        live = Batch.objects.filter(project=self._project_id, state__in=Batch.LIVE)
+        return shut_out_among(self.members, list(live))
 
     def may_add_votes(self, member: Member, batch: Batch) -> bool:
-        return may_add_votes(member, batch, self._live_batches)
+        if not has_standing_for(member, batch):
+            return False
+        return batch.audience != Audience.CROWD or member.pk not in self._shut_out_by_quiz
 
     def can_go_on_with(self, batch: Batch) -> bool:
         return any(

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation import world
+from annotation.db.chunks import in_chunks
 from annotation.labels import LABEL_OF_LETTER, LABEL_SETS, MENTIONED, UNANSWERED
 from annotation.models import Assignment, Audience, Batch, Judgment, Member, Question, Unit
 from annotation.people.households import Cause, sharers
@@ -80,11 +81,35 @@ def is_shut_out(member: Member, batches: Sequence[Batch], forgiven: Collection[i
     if not with_quiz or _is_exempt(member):
         return False
     record, least = record_of(member, forgiven), member.project.min_test_accuracy
-    unseen = (_unseen(member, batch, forgiven).exists() for batch in with_quiz)
+    unseen = (_unseen(member.pk, batch, forgiven).exists() for batch in with_quiz)
     if record.has_finished_quiz or any(unseen):
         return record.fails(least)
-    # No test question is left for them.
-    return record.is_under(least) or _are_too_many(_skips_of(member), answered=record.units)
+    return _fails_unfinished(record, least, skips=_skips_of(member))
+
+
+def shut_out_among(members: Sequence[Member], batches: Sequence[Batch]) -> set[int]:
+    """`is_shut_out` for members of one project, in a few queries however many they are."""
+    with_quiz = [batch for batch in batches if batch.quiz_units]
+    tested = [member.pk for member in members if not _is_exempt(member)]
+    if not with_quiz or not tested:
+        return set()
+    project = members[0].project
+    least = project.min_test_accuracy
+    records = defaultdict(QuizRecord, quiz_records(project.judgments.all()))
+    skipped = _skipped_tests(Assignment.objects.filter(unit__batch__project=project))
+    skips = Counter(skipped.values_list("member", flat=True))
+    failed = {pk for pk in tested if records[pk].fails(least)}
+    unfinished = (pk for pk in tested if not records[pk].has_finished_quiz)
+    at_risk = [pk for pk in unfinished if _fails_unfinished(records[pk], least, skips=skips[pk])]
+    none_left = [~Exists(_unseen(OuterRef(OuterRef("pk")), batch)) for batch in with_quiz]
+    for some in in_chunks(at_risk):
+        failed.update(Member.objects.filter(*none_left, pk__in=some).values_list("pk", flat=True))
+    return failed
+
+
+def _fails_unfinished(record: QuizRecord, least: float, *, skips: int) -> bool:
+    """The verdict once no test question is left for someone who has not finished the quiz."""
+    return record.is_under(least) or _are_too_many(skips, answered=record.units)
 
 
 def skip_warning(assignment: Assignment) -> str:
@@ -98,7 +123,7 @@ def skip_warning(assignment: Assignment) -> str:
     speeches_left = {
         speech
         for batch in member.project.batches.filter(state__in=Batch.LIVE, quiz_units__gt=0)
-        for speech in _unseen(member, batch).values_list("speech", flat=True)
+        for speech in _unseen(member.pk, batch).values_list("speech", flat=True)
     } - {unit.speech_id}
     answered = record.units + len(speeches_left)
     if speeches_left and answered >= unit.batch.quiz_units:
@@ -113,8 +138,11 @@ def _is_exempt(member: Member) -> bool:
 
 
 def _skips_of(member: Member) -> int:
-    of_tests = member.assignments.filter(unit__kind=Unit.Kind.TEST, unit__is_withdrawn=False)
-    return of_tests.filter(IS_CHARGED).count()
+    return _skipped_tests(member.assignments.all()).count()
+
+
+def _skipped_tests(assignments: QuerySet[Assignment]) -> QuerySet[Assignment]:
+    return assignments.filter(IS_CHARGED, unit__kind=Unit.Kind.TEST, unit__is_withdrawn=False)
 
 
 def _are_too_many(skips: int, *, answered: int) -> bool:
@@ -129,7 +157,7 @@ def test_unit_due(member: Member, batch: Batch) -> int | None:
     )
     states = list(taken.filter(unit__batch=batch).values_list("unit", "state"))
     begun = [unit for unit, state in states if state == Assignment.State.EXPIRED]
-    if begun and (resumed := _unseen(member, batch).filter(pk__in=begun).first()):
+    if begun and (resumed := _unseen(member.pk, batch).filter(pk__in=begun).first()):
         return resumed.pk
     answered = sum(state == Assignment.State.SUBMITTED for _, state in states)
     if answered >= batch.most_test_units:
@@ -142,7 +170,7 @@ def test_unit_due(member: Member, batch: Batch) -> int | None:
 
 def _draw(member: Member, batch: Batch, *, may_repeat: bool) -> int | None:
     """From the whole pool, and if possible one that nobody at their address or payee has had."""
-    unseen = dict(_unseen(member, batch).order_by("pk").values_list("pk", "speech"))
+    unseen = dict(_unseen(member.pk, batch).order_by("pk").values_list("pk", "speech"))
     theirs = Assignment.objects.filter(member__in=sharers(member.pk), unit__kind=Unit.Kind.TEST)
     times_shown = Counter(theirs.values_list("unit__speech", flat=True))
     fewest = min((times_shown[speech] for speech in unseen.values()), default=None)
@@ -167,9 +195,9 @@ def given_repeats(batches: QuerySet[Batch]) -> int:
     return len(repeating)
 
 
-def _unseen(member: Member, batch: Batch, forgiven: Collection[int] = ()) -> QuerySet[Unit]:
+def _unseen(member: int | OuterRef, batch: Batch, forgiven: Collection[int] = ()) -> QuerySet[Unit]:
     """Test questions on speeches that the member has never been shown, or has left unfinished."""
-    shown = member.assignments.filter(unit__speech=OuterRef("speech")).exclude(
+    shown = Assignment.objects.filter(member=member, unit__speech=OuterRef("speech")).exclude(
         unit=OuterRef("pk"), state=Assignment.State.EXPIRED
     )
     in_force = Question.objects.filter(IS_MARKED, unit=OuterRef("pk")).exclude(test__in=forgiven)

@@ -10,7 +10,7 @@ refresh that asks about every member and unit.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -65,14 +65,12 @@ def _queued_unit(*, member: int, batch: int, adaptive: bool) -> QuerySet[Unit, A
     return queue.order_by("-queue_position").values_list("pk")[:1]
 
 
-def may_add_votes(
-    member: Member, batch: Batch, live: Sequence[Batch], forgiven: Collection[int] = ()
-) -> bool:
+def has_standing_for(member: Member, batch: Batch) -> bool:
+    """Whether their work on it would count, unless a quiz has shut them out. It takes no query."""
     return (
         not member.has_used_up_units
         and batch.audience not in member.set_aside  # Work on probation does not count.
-        and batch.audience in audiences_of(member)  # The quiz, which comes next, takes queries.
-        and batch.audience in audiences_open_to(member, live, forgiven)
+        and batch.audience in audiences_of(member)
     )
 
 
@@ -95,7 +93,8 @@ class Takers:
         self._households = {
             member.pk: [member.pk, *housemates(member.pk)]
             for member in members
-            if may_add_votes(member, batch, live, forgiven)
+            if has_standing_for(member, batch)
+            and batch.audience in audiences_open_to(member, live, forgiven)
         }
         for one, other in parting:
             self._households.get(one, []).append(other)

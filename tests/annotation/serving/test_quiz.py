@@ -94,6 +94,25 @@ def test_skipping_test_questions_is_no_way_past_the_quiz(zoo, answered):
     assert zoo.ask("ana").state == "closed"
 
 
+def test_asking_about_everyone_at_once_finds_the_same_people_shut_out(zoo):
+    change_settings(project=zoo.project, settings={"policy": "off"})
+    skip_the_rest(zoo, 1)
+    work_to_the_end(zoo, "failed", "no_mention")
+    work_to_the_end(zoo, "vouched-for", "no_mention")
+    refresh(zoo.project)
+    overrule(member=zoo.member("vouched-for"), audience="crowd", level="reliable")
+    zoo.judge("passed", rightly), zoo.judge("passed", rightly)
+    zoo.judge("began-badly", wrongly)
+    judging.skip(assignment=zoo.take("skipped-one"), problem="No sound.")
+    zoo.member("new")
+    members, batches = list(zoo.project.members.all()), list(zoo.project.batches.all())
+
+    one_by_one = {member.pk for member in members if quiz.is_shut_out(member, batches)}
+
+    assert one_by_one == {zoo.member("ana").pk, zoo.member("failed").pk}
+    assert quiz.shut_out_among(members, batches) == one_by_one
+
+
 @pytest.mark.parametrize("way", ["reports", "appeal"])
 def test_admin_lets_in_someone_who_had_to_skip_the_quiz(campaign, way):
     zoo = campaign(speeches=6, claims=4, tests=2)
