@@ -82,7 +82,8 @@ def add_paperwork(project, size=1):
     for pair in Pair.objects.filter(speech__project=project).order_by("pk")[:size]:
         correct_text(target=pair, text=f"{pair.claim}!", answers_stand=True)
     # A pair that awaits a blind spot check is hidden from those who rule.
-    sampled = draw_spot_check(project=project, size=3 * size, actor=admin).sample.values("pair")
+    with world.simulated(clock=timezone.now, seed=1):
+        sampled = draw_spot_check(project=project, size=3 * size, actor=admin).sample.values("pair")
     for label in project.pair_labels.exclude(pair__in=sampled).order_by("pk")[:size]:
         rule(pair=label.pair, label="implicit", author=admin)
     refresh_now(project)
