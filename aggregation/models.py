@@ -1,9 +1,9 @@
 from django.db import models
 
 from annotation import world
-from annotation.labels import CAPTIONS
 from annotation.models import Account, Pair, Project, Scheme
 from annotation.models.content import InSentence
+from annotation.task.definition import LABEL_KEY_CHARACTERS
 
 
 class Label(InSentence):
@@ -20,7 +20,7 @@ class Label(InSentence):
 
     pair = models.OneToOneField(Pair, models.CASCADE, primary_key=True)
     project = models.ForeignKey(Project, models.CASCADE, related_name="pair_labels", db_index=False)
-    label = models.CharField(max_length=12, choices=CAPTIONS)
+    label = models.CharField(max_length=LABEL_KEY_CHARACTERS)
     source = models.CharField(max_length=10, choices=Source)
     agreement = models.FloatField(null=True)
     tie = models.BooleanField()
@@ -46,7 +46,7 @@ class Ruling(models.Model):
 
     pair = models.OneToOneField(Pair, models.CASCADE, primary_key=True)
     project = models.ForeignKey(Project, models.CASCADE, related_name="rulings")
-    label = models.CharField(max_length=12, choices=CAPTIONS)
+    label = models.CharField(max_length=LABEL_KEY_CHARACTERS)
     reason = models.TextField(blank=True)
     author = models.ForeignKey(Account, models.SET_NULL, null=True, related_name="+")
     text_version = models.PositiveIntegerField(default=1, help_text="The speech's, at the time.")
@@ -57,7 +57,7 @@ class Ruling(models.Model):
 
     @property
     def in_words(self) -> str:
-        return f"{self.get_label_display()}. {self.reason}".strip()
+        return f"{self.project.task.captions[self.label]}. {self.reason}".strip()
 
 
 class DoubtfulPair(models.Model):
@@ -108,8 +108,8 @@ class SampledPair(models.Model):
 
     spot_check = models.ForeignKey(SpotCheck, models.CASCADE, related_name="sample")
     pair = models.ForeignKey(Pair, models.CASCADE, related_name="+")
-    label = models.CharField(max_length=12, choices=CAPTIONS, help_text="When it was drawn.")
-    answer = models.CharField(max_length=12, choices=CAPTIONS, blank=True)
+    label = models.CharField(max_length=LABEL_KEY_CHARACTERS, help_text="When it was drawn.")
+    answer = models.CharField(max_length=LABEL_KEY_CHARACTERS, blank=True)
     author = models.ForeignKey(Account, models.SET_NULL, null=True, related_name="+")
 
     def __str__(self) -> str:

@@ -7,10 +7,10 @@ from django.db import models
 from django.urls import reverse
 
 from annotation import world
-from annotation.labels import CAPTIONS
 from annotation.limits import KEY_CHARACTERS, NAME_CHARACTERS, TOPIC_CHARACTERS
 from annotation.models.projects import Project
 from annotation.sentences.splitting import Span
+from annotation.task.definition import LABEL_KEY_CHARACTERS
 
 
 class Stance(models.TextChoices):
@@ -86,12 +86,25 @@ class MadeOnText(models.Model):
         abstract = True
 
 
-class Speech(Withdrawable):
+class KeepsColumns(models.Model):
+    kept = models.JSONField(
+        null=True, help_text="The user's own columns, by name. They go to exports and nowhere else."
+    )
+
+    class Meta:
+        abstract = True
+
+
+class Speech(Withdrawable, KeepsColumns):
     project = models.ForeignKey(Project, models.CASCADE, related_name="speeches")
     key = models.CharField(max_length=KEY_CHARACTERS)
-    topic = models.CharField(max_length=TOPIC_CHARACTERS)
+    topic = models.CharField(max_length=TOPIC_CHARACTERS, blank=True)
     stance = models.CharField(max_length=3, choices=Stance, blank=True)
-    text = models.TextField()
+    text = models.TextField(blank=True, help_text="Empty for a recording alone.")
+    context = models.TextField(
+        blank=True, default="", db_default="", help_text="A prompt or a source, shown above it."
+    )
+    cues = models.JSONField(null=True, help_text="When each line of a timed transcript is spoken.")
     audio = models.ForeignKey(Audio, models.PROTECT, null=True, related_name="speeches")
     version = models.PositiveIntegerField(
         default=1, db_default=1, help_text="Rises when its text or a claim of it is corrected."
@@ -122,6 +135,9 @@ class InSentence(models.Model):
 class Claim(models.Model):
     claim_key = models.CharField(max_length=KEY_CHARACTERS)
     claim = models.TextField()
+    note = models.TextField(
+        blank=True, default="", db_default="", help_text="A definition, shown on request."
+    )
     fingerprint = models.CharField(
         max_length=16, help_text="Equal for claims that differ only in case and spacing."
     )
@@ -133,12 +149,15 @@ class Claim(models.Model):
         return self.claim
 
 
-class TopicClaim(Claim):
-    """A candidate for a topic's speeches of one stance, and a hidden test for the others."""
+class TopicClaim(Claim, KeepsColumns):
+    """A candidate for a topic's speeches of one stance, and a hidden test for the others.
+
+    Without a topic, it is on the list that applies to every speech.
+    """
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="topic_claims")
-    topic = models.CharField(max_length=TOPIC_CHARACTERS)
-    stance = models.CharField(max_length=3, choices=Stance)
+    topic = models.CharField(max_length=TOPIC_CHARACTERS, blank=True)
+    stance = models.CharField(max_length=3, choices=Stance, blank=True)
 
     class Meta:
         constraints = [
@@ -153,7 +172,7 @@ class PairQuerySet(models.QuerySet["Pair"]):
         return self.filter(withdrawn_at=None, speech__withdrawn_at=None)
 
 
-class Pair(Claim, Withdrawable):
+class Pair(Claim, Withdrawable, KeepsColumns):
     """A speech with one candidate claim. A claim's id need only be unique within its speech."""
 
     speech = models.ForeignKey(Speech, models.CASCADE, related_name="pairs", db_index=False)
@@ -219,7 +238,7 @@ class KnownAnswer(Claim, InSentence, MadeOnText):
         SETTLED = "settled"
 
     speech = models.ForeignKey(Speech, models.CASCADE, related_name="known_answers", db_index=False)
-    answer = models.CharField(max_length=12, choices=CAPTIONS)
+    answer = models.CharField(max_length=LABEL_KEY_CHARACTERS)
     reason = models.TextField(blank=True)
     origin = models.CharField(max_length=20, choices=Origin, default=Origin.FILE)
     retired_at = models.DateTimeField(null=True)
@@ -281,7 +300,7 @@ class Reference(models.Model):
 class ReferenceAnswer(models.Model):
     reference = models.ForeignKey(Reference, models.CASCADE, related_name="answers", db_index=False)
     pair = models.ForeignKey(Pair, models.CASCADE, related_name="+")
-    label = models.CharField(max_length=12, choices=CAPTIONS)
+    label = models.CharField(max_length=LABEL_KEY_CHARACTERS)
 
     class Meta:
         constraints = [

@@ -9,11 +9,16 @@ from django.utils.crypto import salted_hmac
 from annotation import world
 from annotation.currencies import MOST_DECIMALS
 from annotation.defaults import PRIVATE_NETWORKS
-from annotation.labels import LABEL_SETS
 from annotation.limits import NAME_CHARACTERS
 from annotation.models.accounts import Account
+from annotation.task.definition import ALL_LABELS, YES_OR_NO, Task, task_from_json
+from annotation.task.shipped import CLAIMS
 
-LABEL_SET_CHOICES = [(name, name) for name in LABEL_SETS]
+LABEL_SET_CHOICES = [(name, name) for name in (ALL_LABELS, YES_OR_NO)]
+
+
+def default_task() -> str:
+    return CLAIMS.as_json()
 
 
 def between(least: float, most: float) -> list[MinValueValidator | MaxValueValidator]:
@@ -32,7 +37,8 @@ class Project(models.Model):
         default=0, help_text="The newest judgment that the annotators' levels take into account."
     )
 
-    labels = models.CharField(max_length=10, choices=LABEL_SET_CHOICES, default="three")
+    task_json = models.TextField(default=default_task)
+    labels = models.CharField(max_length=10, choices=LABEL_SET_CHOICES, default=ALL_LABELS)
     max_claims = models.PositiveSmallIntegerField(default=20, validators=between(1, 20))
     hidden_tests = models.PositiveSmallIntegerField(default=2, validators=between(0, 2))
     evidence = models.BooleanField(default=True)
@@ -78,6 +84,20 @@ class Project(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("project", args=[self.slug])
+
+    @property
+    def task(self) -> Task:
+        return task_from_json(self.task_json)
+
+    @task.setter
+    def task(self, task: Task) -> None:
+        self.task_json = task.as_json()
+
+    @property
+    def task_meaning(self) -> str:
+        """What the results depend on. It changes with no caption, help or word."""
+        task = self.task
+        return f"{task.scale}: {' '.join(task.keys)}; positive: {' '.join(task.positive_keys)}"
 
 
 class Role(models.TextChoices):

@@ -129,7 +129,7 @@ class Judgment(Activity, MadeOnText):
     unit = models.ForeignKey(Unit, models.PROTECT, related_name="judgments", db_index=False)
     member = models.ForeignKey(Member, models.PROTECT, related_name="judgments", db_index=False)
     assignment = models.OneToOneField(Assignment, models.PROTECT, null=True)
-    answers = models.TextField(help_text="One of `labels.LETTERS` for each question, in order.")
+    answers = models.TextField(help_text="A label's letter for each question, in order.")
     evidence = models.JSONField(
         null=True, help_text="A `[position, start, end]` for each sentence marked for a question."
     )

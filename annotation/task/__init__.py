@@ -1,0 +1,1 @@
+"""What annotators are asked: the question, the labels and the language."""
