@@ -15,6 +15,8 @@ from annotation.people.consent import default_consent
 from annotation.people.households import rebuild_households
 from annotation.people.members import enrol
 from annotation.serving.work_queue import forget_bookmarks
+from annotation.task.definition import Task
+from annotation.task.shipped import CLAIMS
 from annotation.texts import CONSENT, GUIDELINES, default_guidelines, is_unedited
 from labeljury.projects.settings import apply_settings, setting_of, spell
 from quality.pay.currency_changes import check_change_of_currency
@@ -37,10 +39,15 @@ def find_project(slug: str) -> Project:
 
 @transaction.atomic
 def create_project(
-    *, slug: str, settings: Mapping[str, object] | None = None, actor: Actor = COMMAND_LINE
+    *,
+    slug: str,
+    task: Task = CLAIMS,
+    settings: Mapping[str, object] | None = None,
+    actor: Actor = COMMAND_LINE,
 ) -> Project:
     """Made by an account, it has that account as its admin and asks members for consent."""
     project = new_project(slug)
+    project.task = task
     apply_settings(project, settings or {})
     found_project(
         project,
