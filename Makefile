@@ -6,7 +6,7 @@ BIN := .venv/bin
 JOBS ?= 3
 PYTEST := $(BIN)/pytest --dist loadfile --no-loadscope-reorder
 
-.PHONY: run test test-slow test-processes test-postgresql lint
+.PHONY: run test test-slow test-processes test-postgresql lint messages
 
 run: .venv/installed-run
 	$(BIN)/labeljury serve --demo $(ARGS)
@@ -28,6 +28,12 @@ lint: .venv/installed-all
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run --settings tests.settings
+
+# Needs GNU gettext. The compiled catalogs are committed, so that running the product does not.
+messages: .venv/installed-all
+	$(BIN)/python manage.py makemessages --all --no-obsolete --no-wrap --add-location file \
+		--ignore tests --ignore benchmarks --settings tests.settings
+	$(BIN)/python manage.py compilemessages --ignore '.*' --settings tests.settings
 
 .venv/installed-run: pyproject.toml uv.lock | $(UV)
 	$(UV) sync --frozen --no-dev --inexact

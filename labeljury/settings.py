@@ -1,12 +1,13 @@
 """Django settings. Importing them touches no file, so commands that need no data leave no trace."""
 
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from csp.constants import NONE, SELF
 from django.http.request import split_domain_port
 from django.utils.functional import SimpleLazyObject
 
-from annotation import limits
+from annotation import limits, task
 from labeljury import environment
 
 DATA_DIR = environment.data_dir()
@@ -35,7 +36,11 @@ SECRET_KEY = environment.variable("SECRET_KEY") or SimpleLazyObject(
 DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
-USE_I18N = False
+# What annotators read follows their project's task. All else stays in this language.
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("ar", "Arabic"), ("de", "German"), ("es", "Spanish")]
+# The second holds what a new project starts with: the shipped tasks and the default texts.
+LOCALE_PATHS = [Path(__file__).parent / "locale", Path(task.__file__).parent / "locale"]
 
 INSTALLED_APPS = [
     "labeljury",
@@ -81,6 +86,7 @@ TEMPLATES = [
             ],
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.i18n",
                 "annotation.views.form_tags",
                 "labeljury.console.template_tags",
             ],
