@@ -1,23 +1,26 @@
 """What the annotation page shows, to an annotator or in an admin's preview."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.utils import translation
 
 from annotation.db.prepared import prepared
-from annotation.labels import CAPTIONS, MENTIONED, NO_MENTION
 from annotation.models import Assignment, Project, Scheme, Speech, Unit
 from annotation.people.public_links import audio_path
 from annotation.sentences.paragraphs import sentences_by_paragraph
 from annotation.serving.evidence import takes_evidence
-from annotation.serving.served_unit import ServedUnit
+from annotation.serving.served_unit import Line, ServedUnit
 from annotation.serving.wordings import text_shown
+from annotation.task.definition import Task
 from annotation.texts import guidelines_of, render_markdown
+from annotation.views.choices import choices_of
 
-SPEEDS = (0.75, 1, 1.25, 1.5, 1.75, 2)
-YES_OR_NO = {MENTIONED: "Yes", NO_MENTION: "No"}
+# As text, since a language's decimal comma would not be a number to the script.
+SPEEDS = ("0.75", "1", "1.25", "1.5", "1.75", "2")
 
 
 def desk_context(
@@ -29,22 +32,77 @@ def desk_context(
     assignment: Assignment | None = None,
 ) -> dict[str, Any]:
     [speech] = _speeches(speech=unit.speech_id)
-    text = text_shown(assignment, speech) if assignment else speech.text
     guidelines_version = assignment.guidelines_version if assignment else None
     by_sentence = unit.batch.scheme == Scheme.SENTENCE
-    captions = YES_OR_NO if by_sentence else CAPTIONS
-    return {
+    shown = _plain_context(
+        project.task,
+        text=text_shown(assignment, speech) if assignment else speech.text,
+        topic=speech.topic,
+        context=speech.context,
+        lines=served.lines,
+        guidelines=guidelines_of(project, guidelines_version).markdown,
+        offered=served.labels,
+        answers=answers or {},
+        by_sentence=by_sentence,
+    )
+    return shown | {
         "project": project,
-        "topic": speech.topic,
-        "by_sentence": by_sentence,
         "takes_evidence": takes_evidence(project, unit),
-        "paragraphs": [] if by_sentence else sentences_by_paragraph(text),
         "audio_url": None if by_sentence else audio_path(project.slug, speech),
         "recording": None if by_sentence else speech.audio,
         "speeds": SPEEDS,
-        "claims": [(line, (answers or {}).get(line.key)) for line in served.lines],
-        "choices": [(label, captions[label]) for label in served.labels],
-        "guidelines": render_markdown(guidelines_of(project, guidelines_version).markdown),
+    }
+
+
+def sample_desk(
+    task: Task,
+    *,
+    text: str,
+    lines: Sequence[Line],
+    guidelines: str,
+    topic: str = "",
+    context: str = "",
+) -> str:
+    """A whole page in the task's language, to be tried in a frame. It needs nothing stored.
+
+    `guidelines` is Markdown. The page has no link, and saves nothing.
+    """
+    with translation.override(task.language):
+        shown = _plain_context(
+            task,
+            text=text,
+            topic=topic,
+            context=context,
+            lines=lines,
+            guidelines=guidelines,
+            offered=task.keys,
+            answers={},
+            by_sentence=False,
+        )
+        return render_to_string("annotation/sample_desk.html", shown)
+
+
+def _plain_context(
+    task: Task,
+    *,
+    text: str,
+    topic: str,
+    context: str,
+    lines: Sequence[Line],
+    guidelines: str,
+    offered: Sequence[str],
+    answers: Mapping[str, str],
+    by_sentence: bool,
+) -> dict[str, Any]:
+    return {
+        "task": task,
+        "topic": topic,
+        "speech_context": context,
+        "by_sentence": by_sentence,
+        "paragraphs": [] if by_sentence else sentences_by_paragraph(text),
+        "claims": [(line, answers.get(line.key)) for line in lines],
+        "choices": choices_of(task, offered, by_sentence=by_sentence),
+        "guidelines": render_markdown(guidelines),
     }
 
 
