@@ -1,11 +1,12 @@
 """What a spot check's answers say about all the labels."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from scipy.special import betaincinv
 
-from annotation.labels import MENTIONED, agree_on_mention
+from annotation.task.definition import Task
+from annotation.task.display import measured_on
 
 TAIL = 0.025
 
@@ -32,16 +33,22 @@ class Accuracy:
         return float(betaincinv(self.right + 1, wrong, 1 - TAIL)) if wrong else 1.0
 
 
-def on_mention(answers: Iterable[tuple[str, str]]) -> Accuracy | None:
-    """From each sampled label with the expert's answer."""
-    return _accuracy([agree_on_mention(label, answer) for label, answer in answers])
+def on_sides(task: Task, answers: Sequence[tuple[str, str]]) -> Accuracy | None:
+    """From each sampled label with the expert's answer. Without sides, on the exact label."""
+    return _accuracy([task.agree(label, answer) for label, answer in answers])
 
 
-def on_three_labels(answers: Sequence[tuple[str, str]]) -> Accuracy | None:
-    """Leaving out the binary `mentioned` would favour `no_mention`, so with any there is none."""
-    if any(MENTIONED in both for both in answers):
+def on_exact_labels(task: Task, answers: Sequence[tuple[str, str]]) -> Accuracy | None:
+    """None if an answer names only its side, since leaving those out would favour the other."""
+    if task.any_positive and any(task.any_positive.key in both for both in answers):
         return None
     return _accuracy([label == answer for label, answer in answers])
+
+
+def accuracy_captions(task: Task) -> list[str]:
+    """What the labels can be right on: their side, and the exact label where that says more."""
+    is_finer = len(task.labels) > task.n_sides
+    return [measured_on(task), "the exact label"] if is_finer else [measured_on(task)]
 
 
 def _accuracy(marks: Sequence[bool]) -> Accuracy | None:

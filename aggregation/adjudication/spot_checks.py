@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import QuerySet
 
-from aggregation.adjudication.accuracy import Accuracy, on_mention, on_three_labels
+from aggregation.adjudication.accuracy import Accuracy, accuracy_captions, on_exact_labels, on_sides
 from aggregation.adjudication.rulings import check_label
 from aggregation.adjudication.turns import take_turn
 from aggregation.models import SampledPair, SpotCheck
@@ -23,8 +23,13 @@ class SpotCheckResult:
     spot_check: SpotCheck
     size: int
     answered: int
-    mention: Accuracy | None
-    three_labels: Accuracy | None
+    side: Accuracy | None
+    exact: Accuracy | None
+
+    @property
+    def accuracies(self) -> list[Accuracy | None]:
+        """One for each of `accuracy_captions`."""
+        return [self.side, self.exact][: len(accuracy_captions(self.spot_check.project.task))]
 
     @property
     def waiting(self) -> int:
@@ -86,6 +91,6 @@ def result_of(spot_check: SpotCheck) -> SpotCheckResult:
     in_use = spot_check.sample.filter(pair__withdrawn_at=None, pair__speech__withdrawn_at=None)
     sample = list(in_use.values_list("label", "answer"))
     answers = [(label, answer) for label, answer in sample if answer]
-    return SpotCheckResult(
-        spot_check, len(sample), len(answers), on_mention(answers), on_three_labels(answers)
-    )
+    task = spot_check.project.task
+    side, exact = on_sides(task, answers), on_exact_labels(task, answers)
+    return SpotCheckResult(spot_check, len(sample), len(answers), side, exact)

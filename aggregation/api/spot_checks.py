@@ -13,7 +13,6 @@ from aggregation.adjudication import spot_checks
 from aggregation.api.serializers import SpeechToReadSerializer
 from aggregation.models import SampledPair, SpotCheck
 from annotation.api.base import Resource, parse
-from annotation.labels import LABELS
 from annotation.people.access import Right
 
 
@@ -32,8 +31,22 @@ class SpotCheckSerializer(serializers.Serializer[Any]):
     population = serializers.IntegerField(source="spot_check.population")
     size = serializers.IntegerField()
     answered = serializers.IntegerField()
-    mention = AccuracySerializer(allow_null=True, help_text="On mentioned or not.")
-    three_labels = AccuracySerializer(allow_null=True)
+    side = AccuracySerializer(
+        allow_null=True, help_text="On positive or not; on the exact label if none is positive."
+    )
+    exact = AccuracySerializer(allow_null=True, help_text="On the exact label.")
+    mention = AccuracySerializer(
+        required=False, allow_null=True, source="side", help_text="`side`, for the paper's labels."
+    )
+    three_labels = AccuracySerializer(
+        required=False, allow_null=True, source="exact", help_text="`exact`, likewise."
+    )
+
+    def to_representation(self, result: spot_checks.SpotCheckResult) -> dict[str, Any]:
+        fields = super().to_representation(result)
+        if not result.spot_check.project.task.has_papers_labels:
+            del fields["mention"], fields["three_labels"]
+        return fields
 
 
 class DrawSerializer(serializers.Serializer[Any]):
@@ -48,7 +61,7 @@ class SampledPairSerializer(serializers.Serializer[Any]):
 
 
 class BlindAnswerSerializer(serializers.Serializer[Any]):
-    answer = serializers.ChoiceField(LABELS)
+    answer = serializers.CharField(help_text="The key of one of the task's labels.")
 
 
 class SpotChecks(Resource):

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from aggregation.adjudication import spot_checks
+from aggregation.adjudication.accuracy import accuracy_captions
 from aggregation.models import SampledPair
 from aggregation.views.reading import LabelForm, reading
 from annotation.errors import ConflictError
@@ -33,6 +34,7 @@ def spot_check_list(request: HttpRequest, access: Access) -> HttpResponse:
         "aggregation/spot_checks.html",
         rows=rows,
         results=[spot_checks.result_of(spot_check) for spot_check in rows],
+        measures=accuracy_captions(access.project.task),
         waiting=spot_checks.awaiting_spot_check(access.project).count(),
         form=DrawForm(),
     )

@@ -12,7 +12,7 @@ from labeljury.exports.files import AUDIO
 from labeljury.exports.licences import licence_of
 from labeljury.exports.publication import Publication
 from labeljury.exports.rows import Dataset
-from labeljury.exports.tables import ROW_OF, Table
+from labeljury.exports.tables import Table
 
 _TERMS = (
     "citeAs column equivalentProperty extract field fileProperty fileObject fileSet format "
@@ -62,7 +62,8 @@ def croissant_of(
         # Also in a working copy, since readers take it for the version of the format.
         "conformsTo": "http://mlcommons.org/croissant/1.0",
         "name": dataset.project.slug,
-        "description": f"{dataset.project.title}: {summary_of(tables)}",
+        "description": f"{dataset.project.title}: {summary_of(dataset.task, tables)}",
+        "inLanguage": dataset.task.language,
         **_publication(request),
         **_annotation(dataset, tables, card),
         "distribution": files,
@@ -87,7 +88,7 @@ def _publication(of: Publication) -> dict[str, Any]:
 
 def _annotation(dataset: Dataset, tables: Mapping[str, Table], card: Card) -> dict[str, Any]:
     """The fields of the Responsible AI extension, in the card's own words."""
-    protocol = [*card.warnings, *map(card.section, ("Method", "Guidelines"))]
+    protocol = [*card.warnings, *map(card.section, ("Task", "Method", "Guidelines"))]
     analysis = ("Labels", "Agreement", "Audit", "Annotators and exclusions")
     return _given(
         {
@@ -122,7 +123,7 @@ def _record_set(table: Table) -> dict[str, Any]:
         "@type": "cr:RecordSet",
         "@id": table.name,
         "name": table.name,
-        "description": ROW_OF[table.name],
+        "description": table.contents,
         "field": [
             {
                 "@type": "cr:Field",

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from aggregation.labels.ballots import superseded
-from annotation.labels import UNANSWERED
 from annotation.models import SupersededJudgment
 from annotation.snapshots.frames import ABSENT
 from annotation.snapshots.snapshot import Snapshot, answers_in
+from annotation.task.definition import UNANSWERED
 
 
 def every_answer(snapshot: Snapshot) -> tuple[pd.DataFrame, pd.DataFrame]:

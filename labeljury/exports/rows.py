@@ -10,7 +10,6 @@ from django.db.models import Count, Model, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from annotation.db.chunks import in_chunks
-from annotation.labels import LABELS, NO_MENTION
 from annotation.models import (
     Audio,
     Judgment,
@@ -25,6 +24,7 @@ from annotation.models import (
 from annotation.serving.annulments import VERSION_JUDGED, WITHDRAWN
 from annotation.serving.evidence import EvidenceSpan, evidence_spans
 from annotation.snapshots.frames import ABSENT, frame_of
+from annotation.task.definition import Task
 from labeljury.exports.files import AUDIO
 from labeljury.exports.given_answers import every_answer
 from labeljury.exports.request import ExportRequest
@@ -45,10 +45,22 @@ class Dataset:
     request: ExportRequest
     results: Results
 
+    @property
+    def task(self) -> Task:
+        return self.project.task
+
+    @cached_property
+    def has_contexts(self) -> bool:
+        return self.project.speeches.exclude(context="").exists()
+
+    @cached_property
+    def has_notes(self) -> bool:
+        return Pair.objects.filter(speech__project=self.project).exclude(note="").exists()
+
     def labels(self, split: str = "") -> Iterator[pd.DataFrame]:
         for rows in self._of_pairs(TableBlock.Table.LABELS):
             # For the card. A pair that was judged by its sentences has no votes of its own.
-            votes = rows[[f"n_{label}" for label in LABELS]].sum(axis="columns")
+            votes = rows[[f"n_{key}" for key in self.task.answer_keys]].sum(axis="columns")
             rows["votes"] = votes.where(rows["scheme"] == Scheme.SPEECH, 0)
             if self.request.splits:
                 rows["split"] = rows["topic"].map(self._split_of)
@@ -70,12 +82,14 @@ class Dataset:
                 speech=("speech", "id"),
                 claim_id=("claim_key", "str"),
                 claim=("claim", "str"),
+                note=("note", "str"),
             )
             speeches = _by_id(
                 Speech, pairs["speech"], speech_id=("key", "str"), topic=("topic", "str")
             )
             rows = block.join(pairs.join(speeches, on="speech"), on="pair")
-            yield rows.assign(mentioned=rows["label"] != NO_MENTION)
+            rows[self.task.positive_name] = ~rows["label"].isin(self.task.negative_keys)
+            yield rows
 
     @cached_property
     def _split_of(self) -> dict[str, str]:
@@ -117,10 +131,10 @@ class Dataset:
             claim_id=keys(Pair.objects.all(), "pair").fillna(
                 keys(KnownAnswer.objects.all(), "test")
             ),
-            label=_label_names(answers["label"]),
+            label=_keys_of(answers["label"], self.task),
             is_test=is_in_quiz | (answers["test"] != ABSENT),
             **answers.filter(like="sentence_").astype("Int64").replace(ABSENT, pd.NA),
-            known_answer=_label_names(answers["known"]),
+            known_answer=_keys_of(answers["known"], self.task),
             counted=reason == "",
             reason=reason,
         )
@@ -195,6 +209,7 @@ class Dataset:
                     "topic": speech.topic,
                     "stance": speech.stance,
                     "text": speech.text,
+                    "context": speech.context,
                     "split": self._split_of[speech.topic] if self.request.splits else None,
                     "audio": f"{AUDIO}{speech.audio}" if speech.audio else None,
                 }
@@ -260,6 +275,6 @@ def _speeches_in_chunks(judgments: QuerySet[Judgment]) -> Iterator[list[int]]:
         yield chunk
 
 
-def _label_names(codes: "pd.Series[int]") -> "pd.Categorical[str]":
+def _keys_of(codes: "pd.Series[int]", task: Task) -> "pd.Categorical[str]":
     """`ABSENT` is also pandas' code for a missing value."""
-    return pd.Categorical.from_codes(codes, pd.Index(LABELS))
+    return pd.Categorical.from_codes(codes, pd.Index(task.answer_keys))

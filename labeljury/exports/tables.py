@@ -14,15 +14,16 @@ from labeljury.exports import schemas
 from labeljury.exports.files import Drafts, File
 from labeljury.exports.rows import Dataset
 from labeljury.exports.splits import SHARES
+from labeljury.exports.words import nouns_of
 
 ROW_OF = {
-    "labels": "A row per pair of a speech and a claim, with its collective label",
+    "labels": "A row per {speech} and {claim}, with their collective label",
     "answers": "A row per answer of an annotator, counted or not",
     "annotators": "A row per annotator and audience",
-    "speeches": "A row per speech",
-    "evidence": "A row per sentence that an annotator marked in support of a claim",
-    "sentences": "A row per sentence and claim that were judged together, with their label",
-    "corrections": "A row per correction of a speech's or a claim's text",
+    "speeches": "A row per {speech}",
+    "evidence": "A row per sentence that an annotator marked in support of an answer",
+    "sentences": "A row per sentence and {claim} that were judged together, with their label",
+    "corrections": "A row per correction of a text",
     **{split: f"The rows of labels in the {split} split" for split in SHARES},
 }
 COUNTED_COLUMNS = {
@@ -34,6 +35,7 @@ COUNTED_COLUMNS = {
 @dataclass(frozen=True)
 class Table:
     name: str
+    contents: str
     schema: pa.Schema
     file: File
     counts: dict[str, Counter[Any]]  # How often each value occurs, in `COUNTED_COLUMNS`.
@@ -44,14 +46,8 @@ class Table:
 
 
 def write_tables(dataset: Dataset, drafts: Drafts) -> dict[str, Table]:
-    request = dataset.request
-    labels, answers, speeches = schemas.LABELS, schemas.ANSWERS, schemas.SPEECHES
-    if dataset.text_corrections.exists():
-        answers = answers.append(schemas.TEXT_VERSION)
-    if request.splits:
-        labels, speeches = labels.append(schemas.SPLIT), speeches.append(schemas.SPLIT)
-    if request.audio:
-        speeches = speeches.append(schemas.AUDIO)
+    request, task = dataset.request, dataset.task
+    labels, answers, speeches = _main_schemas(dataset)
 
     def written(name: str, chunks: Iterable[pd.DataFrame], schema: pa.Schema) -> Table:
         counts: dict[str, Counter[object]] = {of: Counter() for of in COUNTED_COLUMNS.get(name, ())}
@@ -62,24 +58,43 @@ def write_tables(dataset: Dataset, drafts: Drafts) -> dict[str, Table]:
             schema=schema,
             file_format=request.file_format,
         )
-        return Table(name, schema, drafts.describe(file_name, rows), counts)
+        contents = ROW_OF[name].format_map(nouns_of(task)._asdict())
+        return Table(name, contents, schema, drafts.describe(file_name, rows), counts)
 
     tables = [
         written("labels", dataset.labels(), labels),
         written("answers", dataset.answers(), answers),
-        written("annotators", dataset.annotators(), schemas.ANNOTATORS),
+        written("annotators", dataset.annotators(), schemas.annotators(task)),
         written("speeches", dataset.speeches(), speeches),
     ]
-    for name, chunks, schema in (
-        ("evidence", dataset.evidence(), schemas.EVIDENCE),
-        ("sentences", dataset.sentences(), schemas.SENTENCES),
-        ("corrections", dataset.corrections(), schemas.CORRECTIONS),
-    ):
+    optional = [("evidence", dataset.evidence(), schemas.evidence(task))]
+    if task.yes_and_no:
+        optional += [("sentences", dataset.sentences(), schemas.sentences(task, *task.yes_and_no))]
+    optional += [("corrections", dataset.corrections(), schemas.corrections(task))]
+    for name, chunks, schema in optional:
         if (first := next(chunks, None)) is not None:
             tables.append(written(name, chain([first], chunks), schema))
     if request.splits:
         tables += [written(split, dataset.labels(split), labels) for split in SHARES]
     return {table.name: table for table in tables}
+
+
+def _main_schemas(dataset: Dataset) -> tuple[pa.Schema, pa.Schema, pa.Schema]:
+    """Of labels, answers and speeches, with the columns that only some exports have."""
+    request, task = dataset.request, dataset.task
+    labels, answers, speeches = schemas.labels(task), schemas.answers(task), schemas.speeches(task)
+    if dataset.text_corrections.exists():
+        answers = answers.append(schemas.TEXT_VERSION)
+    if request.splits:
+        labels, speeches = labels.append(schemas.SPLIT), speeches.append(schemas.SPLIT)
+    if request.audio:
+        speeches = speeches.append(schemas.AUDIO)
+    if dataset.has_contexts:
+        speeches = speeches.append(schemas.CONTEXT)
+    if dataset.has_notes:
+        labels = labels.append(schemas.NOTE)
+
+    return labels, answers, speeches
 
 
 def _counting(

@@ -6,7 +6,7 @@ It holds no name of a release and no time of export, so that equal states give e
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from labeljury.exports.card import contents, method, people, publishing
+from labeljury.exports.card import contents, method, people, publishing, task
 from labeljury.exports.card.contents import summary_of, votes_for_a_pair
 from labeljury.exports.card.front_matter import front_matter
 from labeljury.exports.card.markdown import plain
@@ -34,8 +34,9 @@ class Card:
 def card_of(dataset: Dataset, tables: Mapping[str, Table]) -> Card:
     request = dataset.request
     sections = {
+        "Task": task.described(dataset.task),
         "Files": contents.files(dataset, tables),
-        "Labels": contents.labels(tables["labels"]),
+        "Labels": contents.labels(dataset.task, tables["labels"]),
         "Method": method.method(dataset),
         "Agreement": method.agreement(dataset),
         "Audit": method.spot_checks(dataset),
@@ -48,7 +49,7 @@ def card_of(dataset: Dataset, tables: Mapping[str, Table]) -> Card:
     }
     title = f"# {plain(dataset.project.title)}"
     return Card(
-        opening=[front_matter(request, tables), title, summary_of(tables)],
+        opening=[front_matter(dataset, tables), title, plain(summary_of(dataset.task, tables))],
         warnings=list(people.warnings(dataset)),
         scope=[*contents.scope(dataset), *publishing.imprint(request)],
         sections={heading: list(paragraphs) for heading, paragraphs in sections.items()},

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
-from annotation.labels import LABELS
+from annotation.task.definition import Task
 from annotation.wording import plural
-from labeljury.exports.card.markdown import plain, table
+from labeljury.exports.card.markdown import code, plain, table
 from labeljury.exports.rows import Dataset
 from labeljury.exports.schemas import meaning_of
 from labeljury.exports.splits import SHARES
-from labeljury.exports.tables import ROW_OF, Table
+from labeljury.exports.tables import Table
 
 SOURCES = {
     "ruling": "An expert's ruling, made with the votes in view",
@@ -18,10 +18,14 @@ SOURCES = {
 }
 
 
-def summary_of(tables: Mapping[str, Table]) -> str:
+def summary_of(task: Task, tables: Mapping[str, Table]) -> str:
+    """As plain text."""
+    asked, texts = f"Answers to “{task.question}”", plural(tables["speeches"].rows, "text")
+    if task.has_papers_labels:
+        asked = "Whether a speech makes a claim"
+        texts = plural(tables["speeches"].rows, "speech", "speeches")
     return (
-        f"Whether a speech makes a claim: {plural(tables['labels'].rows, 'labelled pair')} over "
-        f"{plural(tables['speeches'].rows, 'speech', 'speeches')}, "
+        f"{asked}: {plural(tables['labels'].rows, 'labelled pair')} over {texts}, "
         f"with the {plural(tables['answers'].rows, 'answer')} behind them."
     )
 
@@ -41,7 +45,7 @@ def scope(dataset: Dataset) -> Iterator[str]:
 
 
 def files(dataset: Dataset, tables: Mapping[str, Table]) -> Iterator[str]:
-    rows = [(f"`{of.file.name}`", of.rows, ROW_OF[of.name]) for of in tables.values()]
+    rows = [(f"`{of.file.name}`", of.rows, plain(of.contents)) for of in tables.values()]
     yield table(["File", "Rows", "Contents"], rows)
     yield (
         'Open a table with `datasets.load_dataset(FOLDER, "labels")`, and check the files with '
@@ -51,19 +55,19 @@ def files(dataset: Dataset, tables: Mapping[str, Table]) -> Iterator[str]:
         yield "No topic is in more than one of the splits."
     if dataset.request.file_format == "csv":
         yield (
-            "Text that a spreadsheet would run as a formula has a leading `'`, which moves a "
-            "speech's sentence offsets by one. Read ids as text: `007` and `7` differ."
+            "Text that a spreadsheet would run as a formula has a leading `'`, which moves "
+            "its sentence offsets by one. Read ids and labels as text: `007` and `7` differ."
         )
 
 
-def labels(labels: Table) -> Iterator[str]:
+def labels(task: Task, labels: Table) -> Iterator[str]:
     if not labels.rows:
         yield "No pair has a label yet."
         return
     by_label, by_source = labels.counts["label"], labels.counts["source"]
     yield table(
         ["Label", "Pairs", "Share"],
-        [(f"`{of}`", n, f"{n / labels.rows:.1%}") for of in LABELS if (n := by_label[of])],
+        [(code(of), n, f"{n / labels.rows:.1%}") for of in task.answer_keys if (n := by_label[of])],
     )
     yield table(
         ["Source", "Pairs", "The label is"],
@@ -80,7 +84,7 @@ def votes_for_a_pair(labels: Table) -> str:
     if not pairs:
         return ""
     least, most, voted = min(pairs), max(pairs), sum(pairs.values())
-    lead = f"Votes on the whole speech, for {plural(voted, 'pair')}:"
+    lead = f"Votes on the whole text, for {plural(voted, 'pair')}:"
     if least == most:
         return f"{lead} {most:,} each."
     mean = sum(votes * n for votes, n in pairs.items()) / voted
@@ -91,4 +95,5 @@ def columns(tables: Mapping[str, Table]) -> Iterator[str]:
     for of in tables.values():
         if of.name not in SHARES:
             yield f"### {of.name}"
-            yield table(["Column", "Meaning"], [(f"`{c.name}`", meaning_of(c)) for c in of.schema])
+            rows = [(code(column.name), plain(meaning_of(column))) for column in of.schema]
+            yield table(["Column", "Meaning"], rows)

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 
 import pyarrow as pa
 
+from annotation.task.definition import ORDINAL
 from labeljury.exports import schemas
 from labeljury.exports.licences import OTHER, Licence, licence_of
-from labeljury.exports.request import ExportRequest
+from labeljury.exports.rows import Dataset
 from labeljury.exports.splits import SHARES
 from labeljury.exports.tables import Table
 
@@ -28,8 +29,14 @@ CSV_DTYPES = {
 }
 
 
-def front_matter(request: ExportRequest, tables: Mapping[str, Table]) -> str:
-    lines = ["task_categories: [text-classification]"]
+def front_matter(dataset: Dataset, tables: Mapping[str, Table]) -> str:
+    request, task = dataset.request, dataset.task
+    lines = [
+        # Without a region, which the Hub refuses; in quotes, since YAML reads `no` as false.
+        f'language: ["{task.language.partition("-")[0]}"]',
+        "task_categories: [text-classification]",
+        f"task_ids: [{'text-scoring' if task.scale == ORDINAL else 'multi-class-classification'}]",
+    ]
     if request.licence:
         lines += _licence(licence_of(request.licence, request.licence_url))
     # An empty file cannot be loaded.
@@ -50,7 +57,8 @@ def front_matter(request: ExportRequest, tables: Mapping[str, Table]) -> str:
         lines.append("  features:")
         for column in table.schema:
             dtype = _dtype(column, request.file_format)
-            lines.append(f'  - {{name: {column.name}, dtype: "{dtype}"}}')
+            name = json.dumps(column.name, ensure_ascii=False)
+            lines.append(f'  - {{name: {name}, dtype: "{dtype}"}}')
     return "\n".join(["---", *lines, "---"])
 
 

@@ -8,9 +8,16 @@ def plain(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|&~#$]", r"\\\g<0>", " ".join(text.split()))
 
 
-def verbatim(text: str) -> str:
+def code(text: str) -> str:
+    """In a table's cell, where a bar ends even a span of code."""
+    ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    inside = " ".join(text.split()).replace("|", "\\|")
+    return f"{ticks} {inside} {ticks}" if "`" in text else f"`{inside}`"
+
+
+def verbatim(text: str, language: str = "markdown") -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}markdown\n{text.rstrip()}\n{fence}"
+    return f"{fence}{language}\n{text.rstrip()}\n{fence}"
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

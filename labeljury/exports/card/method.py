@@ -3,13 +3,16 @@
 from collections.abc import Iterator, Mapping
 from importlib.metadata import version
 
-from aggregation.adjudication.accuracy import Accuracy
+from aggregation.adjudication.accuracy import Accuracy, accuracy_captions
 from aggregation.adjudication.spot_checks import result_of
 from annotation.models import Batch, Project, Scheme
 from annotation.planning.progress import BatchStatus, progress_of
+from annotation.task.definition import Task
+from annotation.task.display import measured_on
 from annotation.wording import plural
-from labeljury.exports.card.markdown import plain, table
+from labeljury.exports.card.markdown import code, plain, table
 from labeljury.exports.rows import Dataset
+from labeljury.exports.words import one_of
 from quality.models import Policy
 
 POLICIES: dict[str, str] = {
@@ -25,16 +28,15 @@ FIGURES = {
     "alpha": ("Krippendorff's alpha", "{:z.2f}"),
     "high_agreement": ("Pairs with a majority of 80% or more", "{:.0%}"),
     "low_agreement": ("Pairs with a majority of 60% or less", "{:.0%}"),
-    "positive": ("Pairs mentioned by majority", "{:.0%}"),
 }
 
 
 def method(dataset: Dataset) -> Iterator[str]:
-    project = dataset.project
+    project, task = dataset.project, dataset.task
     yield (
         f"The labels were aggregated by labeljury {version('labeljury')} with its method "
-        f"`{project.method}`{_tolerance(project)}, in two steps: mentioned or not, and then "
-        "explicit or implicit among the votes for mentioned. Each annotator has one vote on a pair."
+        f"`{project.method}`{_tolerance(project)}, {_steps(task)} "
+        "Each annotator has one vote on a pair."
     )
     if batches := list(dataset.request.batches(project)):
         yield table(
@@ -45,13 +47,28 @@ def method(dataset: Dataset) -> Iterator[str]:
     if not all(batch.imported for batch in batches):
         tests = f"up to {project.hidden_tests}" if project.hidden_tests else "none"
         yield (
-            f"By the latest settings, a page held up to {plural(project.max_claims, 'claim')}, "
+            f"By the latest settings, a page held up to {plural(project.max_claims, 'item')}, "
             f"{tests} of them hidden tests."
         )
-    thresholds = ", ".join(f"`{name}={getattr(project, name):g}`" for name in THRESHOLDS.split())
+    names = [name for name in THRESHOLDS.split() if task.has_positive or "accept" not in name]
+    thresholds = ", ".join(f"`{name}={getattr(project, name):g}`" for name in names)
     yield (
         f"Under the policy `{project.policy}`, an annotator's work {POLICIES[project.policy]}. "
         f"Experts are never set aside automatically. The settings were {thresholds}."
+    )
+
+
+def _steps(task: Task) -> str:
+    if not task.has_positive:
+        return "in one step. A tie goes to the label that is listed last."
+    side, sides = task.positive_name, (task.positive_keys, task.negative_keys)
+    finer = [one_of(list(map(code, keys))) for keys in sides if len(keys) > 1]
+    if not finer:
+        return f"in one step. A tie goes to {code(task.positive_keys[0])}."
+    return (
+        f"in two steps: {side} or not, and then {', or else '.join(finer)} among the votes for "
+        f"that side. A tie counts as {side} in the first step, and goes to the label that is "
+        "listed last in the second."
     )
 
 
@@ -74,7 +91,7 @@ def _quota(batch: Batch) -> str:
 def _collection(batch: Batch) -> str:
     if batch.imported:
         return "Elsewhere, and imported"
-    how = "A whole speech at a time"
+    how = "A whole text at a time"
     if batch.scheme == Scheme.SENTENCE:
         how = f"A sentence at a time: {batch.get_sentences_display().lower()}"
     if batch.quiz_units:
@@ -86,8 +103,11 @@ def agreement(dataset: Dataset) -> Iterator[str]:
     if not (reports := dataset.results.reports):
         yield "There are no answers yet."
         return
+    task, figures = dataset.task, dict(FIGURES)
+    if task.has_positive:
+        figures["positive"] = (f"Pairs {task.positive_name} by majority", "{:.0%}")
     yield (
-        "On mentioned or not, without tests, and with 95% bootstrap intervals. "
+        f"On {measured_on(task)}, without tests, and with 95% bootstrap intervals. "
         "A figure is missing where too few annotators overlap."
     )
     columns = {}
@@ -99,7 +119,7 @@ def agreement(dataset: Dataset) -> Iterator[str]:
     rows = [[caption, *(of[name] for of in columns.values())] for name, caption in counts.items()]
     rows += [
         [caption, *(_estimate(of[name], form) for of in columns.values())]
-        for name, (caption, form) in FIGURES.items()
+        for name, (caption, form) in figures.items()
     ]
     yield table(["Measure", *columns], rows)
 
@@ -123,15 +143,15 @@ def spot_checks(dataset: Dataset) -> Iterator[str]:
         "their votes. Accuracy is agreement with the expert, for the labels as they were at the "
         "draw, with an exact 95% interval."
     )
+    measures = accuracy_captions(dataset.task)
     yield table(
-        ["Drawn", "From labels", "Answered", "Mentioned or not", "All three labels"],
+        ["Drawn", "From labels", "Answered", *(caption.capitalize() for caption in measures)],
         [
             (
                 f"{of.spot_check.drawn_at:%Y-%m-%d}",
                 of.spot_check.population,
                 of.answered,
-                _accuracy(of.mention),
-                _accuracy(of.three_labels),
+                *map(_accuracy, of.accuracies),
             )
             for of in results
             if of.answered

@@ -23,7 +23,7 @@ REASONS = {
     "low_quality": "The annotator's work was of low quality",
     "failed_tests": "The annotator failed the test questions",
     "admin": "An admin set the annotator's work aside",
-    "withdrawn": "An admin withdrew the speech or the pair",
+    "withdrawn": "An admin withdrew the text or the pair",
     "void": "An admin voided the batch",
     "outdated": "The text was corrected afterwards, and had to be judged again",
 }

@@ -10,8 +10,8 @@ CHECKLIST = """\
 The [Responsible NLP checklist](https://aclrollingreview.org/responsibleNLPresearch/) also asks for
 what labeljury does not record:
 
-- The source, language and licence of the speeches and claims, and the dataset's intended use.
-- Whether the speeches name people or hold offensive content.
+- The source and licence of the texts, and the dataset's intended use.
+- Whether the texts name people or hold offensive content.
 - Where annotators were recruited, their demographics, and whether the pay is adequate there.
 - Whether an ethics review board approved the protocol."""
 

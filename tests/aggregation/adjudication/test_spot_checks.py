@@ -5,10 +5,11 @@ from django.utils import timezone
 from scipy.stats import binomtest, hypergeom
 
 from aggregation.adjudication import spot_checks
-from aggregation.adjudication.accuracy import Accuracy, on_three_labels
+from aggregation.adjudication.accuracy import Accuracy, on_exact_labels
 from aggregation.adjudication.queue import queue_of
 from annotation import world
 from annotation.errors import ConflictError, InputError
+from annotation.task.shipped import CLAIMS
 
 
 def draw(bench, size=4):
@@ -39,7 +40,9 @@ def test_interval_covers_the_truth_in_95_of_100_samples(truth):
 
 
 def test_binary_labels_give_no_three_label_accuracy():
-    assert on_three_labels([("no_mention", "no_mention"), ("mentioned", "explicit")]) is None
+    assert (
+        on_exact_labels(CLAIMS, [("no_mention", "no_mention"), ("mentioned", "explicit")]) is None
+    )
 
 
 def test_spot_check_worked_by_hand_changes_no_label(bench):
@@ -47,13 +50,13 @@ def test_spot_check_worked_by_hand_changes_no_label(bench):
     for _ in ANSWERS:
         answer_next(bench, ANSWERS)
     result = spot_checks.result_of(spot_check)
-    assert (result.mention, result.three_labels) == (Accuracy(3, 4), Accuracy(2, 4))
+    assert (result.side, result.exact) == (Accuracy(3, 4), Accuracy(2, 4))
     assert bench.label("c3") == ("implicit", "votes")
 
     # Mending the errors that the sample happened to hold must not flatter the rest.
     bench.rule("c3", "no_mention")
     assert bench.label("c3") == ("no_mention", "ruling")
-    assert spot_checks.result_of(spot_check).mention == Accuracy(3, 4)
+    assert spot_checks.result_of(spot_check).side == Accuracy(3, 4)
 
 
 def test_every_label_is_as_likely_to_come_first(bench):
@@ -73,7 +76,7 @@ def test_sampled_pairs_stay_out_of_the_queue_until_the_spot_check_ends(bench):
     answer_next(bench, ANSWERS)
     spot_checks.end_spot_check(spot_check=spot_check, actor=bench.admin)
     result = spot_checks.result_of(spot_check)
-    assert (queue_of(bench.project).count(), result.size, result.mention.judged) == (3, 1, 1)
+    assert (queue_of(bench.project).count(), result.size, result.side.judged) == (3, 1, 1)
 
 
 def test_first_answer_stands(bench):

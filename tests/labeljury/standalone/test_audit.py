@@ -12,8 +12,9 @@ import pytest
 from django.core.management import call_command
 
 from annotation.errors import InputError
+from annotation.task.shipped import CLAIMS
 from labeljury import audit
-from labeljury.exports.schemas import ANNOTATORS
+from labeljury.exports import schemas
 from labeljury.standalone.auditing import FILES
 from tests.quality.stats.crowds import Crowd
 from tests.support.programs import ROOT, require_data
@@ -64,7 +65,7 @@ def test_command_writes_four_files_that_agree(crowd, tmp_path):
     assert "Under paper: 8 reliable, 1 low quality, 1 unreliable." in printed
 
     annotators = pd.read_csv(out / "annotators.csv", dtype=str)
-    assert list(annotators)[:12] == ANNOTATORS.names[:12]
+    assert list(annotators)[:12] == schemas.annotators(CLAIMS).names[:12]
     assert annotators["annotator"][annotators["set_aside"] == "true"].tolist() == [
         "a0",
         "a7",
