@@ -27,7 +27,7 @@ Scorer = Callable[[list[str], list[str]], NDArray[np.float64]]
 
 
 def sentences_of(text: str) -> list[str]:
-    return [text[start:end] for start, end in split_sentences(text)]
+    return [text[start:end] for start, end in split_sentences(text, "en")]
 
 
 def cosine_of_scikit_learn(speeches: list[list[str]]) -> Scorer:

@@ -85,7 +85,7 @@ def votes_on(project: Project, pairs: Sequence[Pair], *, name_field: str) -> dic
             reason = why or exclusion or ("superseded" if (name, pair) in has_voted else "")
             wordings = annulments.wordings_of(speech)
             marked = [
-                wordings.moved(Span(start, end), version)
+                wordings.moved(Span(start, end), version, project.task.language)
                 for at, start, end in evidence or []
                 if at == position and not wordings.is_outdated(version)
             ]

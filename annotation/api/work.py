@@ -64,7 +64,7 @@ def _describe(slug: str, assignment: Assignment) -> dict[str, Any]:
         "scheme": unit.batch.scheme,
         "text": text if is_whole else "\n".join(shown),
         "audio_url": audio_path(slug, speech) if is_whole else None,
-        "sentences": split_sentences(text) if marking else [],
+        "sentences": split_sentences(text, assignment.language) if marking else [],
         "expires_at": assignment.expires_at,
         "claims": [
             {"key": line.key, "text": line.text} | ({} if is_whole else {"sentence": line.sentence})

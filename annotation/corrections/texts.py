@@ -193,7 +193,7 @@ def _correct_speech(speech: Speech, correction: TextCorrection) -> None:
     earlier = (
         speech.corrections.filter(pair=None, former_text=correction.text).order_by("pk").last()
     )
-    mover = SentenceMover(speech.text, correction.text)
+    mover = SentenceMover(speech.text, correction.text, correction.project.task.language)
     if correction.answers_stand and not mover.keeps_sentences and _is_judged_by_sentence(speech):
         raise ConflictError(
             f"{named(speech)} is judged one sentence at a time, and the new text adds, removes or "

@@ -12,7 +12,7 @@ from annotation.sentences.words import words_of
 
 
 def plan_known_answers(draft: Draft, rows: Sequence[KnownAnswerRow], report: Report) -> None:
-    speeches = draft.speeches
+    speeches, language = draft.speeches, draft.project.task.language
     first: dict[tuple[int, str], KnownAnswerRow] = {}
     new = []
     for row in rows:
@@ -31,7 +31,7 @@ def plan_known_answers(draft: Draft, rows: Sequence[KnownAnswerRow], report: Rep
         elif known := draft.known_answers[speech.pk].get(claim.fingerprint):
             if known.is_annulled:
                 draft.speeches_with_tests_back.add(speech.pk)
-            if _correct(known, row, _sentence(row, speech, report), report):
+            if _correct(known, row, _sentence(row, speech, language, report), report):
                 draft.changed_tests.append(known)
         else:
             new.append(
@@ -42,7 +42,7 @@ def plan_known_answers(draft: Draft, rows: Sequence[KnownAnswerRow], report: Rep
                     fingerprint=claim.fingerprint,
                     answer=row.answer,
                     reason=row.reason,
-                    **_sentence(row, speech, report),
+                    **_sentence(row, speech, language, report),
                 )
             )
     draft.rows.update(draft.changed_tests)
@@ -50,14 +50,14 @@ def plan_known_answers(draft: Draft, rows: Sequence[KnownAnswerRow], report: Rep
     report.added["tests"] += len(new)
 
 
-def _sentence(row: KnownAnswerRow, speech: Speech, report: Report) -> dict[str, int]:
+def _sentence(row: KnownAnswerRow, speech: Speech, language: str, report: Report) -> dict[str, int]:
     """The fields that place the row's sentence, which any of its words in a row may stand for."""
     if not row.sentence:
         return {}
     quoted = f" {' '.join(words_of(row.sentence))} "
     holders = [
         (start, end, words)
-        for start, end in split_sentences(speech.text)
+        for start, end in split_sentences(speech.text, language)
         if quoted in (words := f" {' '.join(words_of(speech.text[start:end]))} ")
     ]
     whole = [holder for holder in holders if holder[2] == quoted]

@@ -62,6 +62,9 @@ class Assignment(Activity, MadeOnText):
         default=0, help_text="Nobody could read and answer the unit sooner after its first showing."
     )
     guidelines_version = models.PositiveIntegerField()
+    language = models.TextField(
+        default="en", db_default="en", help_text="Its sentences are numbered by this one's rules."
+    )
     price = models.DecimalField(max_digits=10, decimal_places=MOST_DECIMALS)
     funded = models.BooleanField(default=False, help_text="The batch's budget covers its price.")
     recalled_at = models.DateTimeField(

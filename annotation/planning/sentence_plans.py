@@ -42,10 +42,10 @@ class SentencePlanner:
     """Splits a project's speeches once, to plan for each of them."""
 
     def __init__(self, batch: Batch, vectors: WordVectors | None) -> None:
-        project = batch.project
+        project, language = batch.project, batch.project.task.language
         self._top, self._max_claims = batch.top, project.max_claims
         self._sentences = {
-            speech: {span: text[span.start : span.end] for span in split_sentences(text)}
+            speech: {span: text[span.start : span.end] for span in split_sentences(text, language)}
             for speech, text in project.speeches.values_list("pk", "text").iterator()
         }
         self._ranker, self._claims = None, {}

@@ -15,8 +15,9 @@ SHORTEST_LIKENESS = 3
 class SentenceMover:
     """Gives, for a sentence of the former text, the sentence of the new one that took its place."""
 
-    def __init__(self, former: str, text: str) -> None:
-        self._former, self._text, self._sentences = former, text, split_sentences(text)
+    def __init__(self, former: str, text: str, language: str) -> None:
+        self._former, self._former_sentences = former, split_sentences(former, language)
+        self._text, self._sentences = text, split_sentences(text, language)
         old, new = (_WORD_WITH_ITS_SPACE.findall(of) for of in (former, text))
         old_at, new_at = ([0, *accumulate(map(len, words))] for words in (old, new))
         self._blocks = [
@@ -30,7 +31,7 @@ class SentenceMover:
     @property
     def keeps_sentences(self) -> bool:
         """Whether each sentence of the new text takes the place of exactly one."""
-        return list(map(self.found, split_sentences(self._former))) == self._sentences
+        return list(map(self.found, self._former_sentences)) == self._sentences
 
     def found(self, sentence: Span) -> Span | None:
         """As `moved`, but None for a sentence of which too little is left."""
@@ -42,9 +43,20 @@ class SentenceMover:
 
     def moved(self, sentence: Span) -> Span:
         """By its middle, which stays inside it when a word at either end changes."""
-        middle = (sentence.start + sentence.end) // 2
-        block = max(bisect_right(self._blocks, middle, key=lambda block: block[0]) - 1, 0)
-        old_start, old_end, new_start, new_end = self._blocks[block]
-        place = new_start + (middle - old_start) * (new_end - new_start) // (old_end - old_start)
+        if sentence not in self._former_sentences and (words := self._same_words(sentence)):
+            return words
+        place = self.place((sentence.start + sentence.end) // 2)
         found = bisect_right(self._sentences, place, key=lambda span: span.start)
         return self._sentences[max(found - 1, 0)]
+
+    def place(self, offset: int) -> int:
+        """Where in the new text a character of the former one has gone."""
+        block = max(bisect_right(self._blocks, offset, key=lambda block: block[0]) - 1, 0)
+        old_start, old_end, new_start, new_end = self._blocks[block]
+        return new_start + (offset - old_start) * (new_end - new_start) // (old_end - old_start)
+
+    def _same_words(self, sentence: Span) -> Span | None:
+        """A sentence that was stored under another language's rules keeps its own two ends."""
+        start, last = self.place(sentence.start), self.place(sentence.end - 1)
+        was, now = self._former[slice(*sentence)], self._text[start : last + 1]
+        return Span(start, last + 1) if (was[:1], was[-1:]) == (now[:1], now[-1:]) else None

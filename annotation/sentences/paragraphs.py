@@ -19,7 +19,7 @@ def paragraphs(text: str) -> list[str]:
     return [part for block in blocks for part in _divide(" ".join(block.split()))]
 
 
-def sentences_by_paragraph(text: str) -> list[list[tuple[str, int, str]]]:
+def sentences_by_paragraph(text: str, language: str) -> list[list[tuple[str, int, str]]]:
     """The same paragraphs as `(space before, number of the sentence, words)`.
 
     A sentence that runs across two paragraphs has a piece in each.
@@ -27,7 +27,7 @@ def sentences_by_paragraph(text: str) -> list[list[tuple[str, int, str]]]:
     parts = paragraphs(text)
     # With white space evened out, paragraphs and sentences are stretches of this one string.
     whole, sentences, end = " ".join(parts), [], 0
-    for span in split_sentences(text):
+    for span in split_sentences(text, language):
         words = " ".join(text[span.start : span.end].split())
         start = whole.index(words, end)
         end = start + len(words)

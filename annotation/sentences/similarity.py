@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotation.sentences.word_vectors import Vector
-from annotation.sentences.words import words_of
+from annotation.sentences.words import terms_of
 
 Floats = NDArray[np.float64]
 Weights = dict[str, float]
@@ -31,7 +31,7 @@ class SentenceRanker:
         for sentences in sentences_of_speeches:
             self._n_sentences += len(sentences)
             for sentence in sentences:
-                self._sentences_with.update(set(words_of(sentence)))
+                self._sentences_with.update(set(terms_of(sentence)))
 
     def rank(self, sentences: Sequence[str], claims: Sequence[str]) -> list[list[int]]:
         """For each claim, the sentences' indices, most similar first. Ties go to the earlier."""
@@ -50,7 +50,7 @@ class SentenceRanker:
         return points[: len(claims)] @ points[len(claims) :].T
 
     def _weights(self, text: str) -> Weights:
-        return {word: n * self._idf(word) for word, n in Counter(words_of(text)).items()}
+        return {word: n * self._idf(word) for word, n in Counter(terms_of(text)).items()}
 
     def _idf(self, word: str) -> float:
         return math.log((self._n_sentences + 2) / (self._sentences_with[word] + 1))

@@ -59,7 +59,7 @@ def submitted_in(assignment: Assignment, judgment: Judgment) -> Submitted:
     lines = blank_unit_of(assignment).in_stored_order
     evidence: dict[str, list[int]] = {}
     if judgment.evidence:
-        spans = split_sentences(text_shown(assignment, assignment.unit.speech))
+        spans = split_sentences(text_shown(assignment, assignment.unit.speech), assignment.language)
         numbers = {start: number for number, (start, _) in enumerate(spans)}
         for position, start, _ in judgment.evidence:
             if start in numbers:  # An earlier release may have split the text in other places.

@@ -45,7 +45,7 @@ def check_marks(
     positions = {line.key: position for position, line in enumerate(served.in_stored_order)}
     if unknown := [key for key in marks if key not in positions]:
         raise InputError(f"These keys of the evidence are not claims: {some_of(unknown)}.")
-    spans = split_sentences(text_shown(assignment, unit.speech))
+    spans = split_sentences(text_shown(assignment, unit.speech), assignment.language)
     if beyond := [k for k, marked in marks.items() if not all(0 <= n < len(spans) for n in marked)]:
         raise InputError(
             f"Sentences are numbered from 0 to {len(spans) - 1}. "
@@ -98,14 +98,17 @@ def evidence_spans(judgments: QuerySet[Judgment]) -> Iterator[EvidenceSpan]:
         for correction in TextCorrection.objects.filter(speech__in=speeches):
             corrections[correction.speech_id].append(correction)
         wordings = {speech: Wordings(corrections[speech]) for speech in speeches}
+        projects = Project.objects.in_bulk({speech.project_id for speech in speeches.values()})
         for judgment in marked:
-            unit = judgment.unit
+            unit, language = judgment.unit, projects[judgment.project_id].task.language
             speech = speeches[unit.speech_id]
             of_speech, version = wordings[speech.pk], versions[judgment.pk]
             is_outdated = of_speech.is_outdated(version)
             text = of_speech.text_at(version, latest=speech.text) if is_outdated else speech.text
             for position, *span in judgment.evidence or []:
-                found = Span(*span) if is_outdated else of_speech.moved(Span(*span), version)
+                found = (
+                    Span(*span) if is_outdated else of_speech.moved(Span(*span), version, language)
+                )
                 if found is None:
                     continue
                 start, end = found

@@ -123,6 +123,7 @@ def _assign(member: Member, unit_id: int) -> Assignment | None:
                 project, unit, questions=unit.size, speech_first_shown=unit.speech_first_shown
             ),
             guidelines_version=project.guidelines_version,
+            language=project.task.language,
             price=batch.price,
             closes_speech=unit.kind == Unit.Kind.TEST,
         )

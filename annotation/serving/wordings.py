@@ -32,14 +32,14 @@ class Wordings:
         correction = self.next_after(version, pair)
         return correction.former_text if correction else latest
 
-    def moved(self, sentence: Span, version: int | None) -> Span | None:
+    def moved(self, sentence: Span, version: int | None, language: str) -> Span | None:
         """Where a sentence of that version is in the speech's text now, unless it is gone."""
         correction = self.next_after(version)
         if correction is None or correction.former_text == self._of[None][-1].text:
             return sentence
         if correction.pk not in self._movers:
             latest = self._of[None][-1].text
-            self._movers[correction.pk] = SentenceMover(correction.former_text, latest)
+            self._movers[correction.pk] = SentenceMover(correction.former_text, latest, language)
         return self._movers[correction.pk].found(sentence)
 
     def means_the_same(self, correction: TextCorrection) -> bool:

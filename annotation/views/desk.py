@@ -37,6 +37,7 @@ def desk_context(
     shown = _plain_context(
         project.task,
         text=text_shown(assignment, speech) if assignment else speech.text,
+        language=assignment.language if assignment else project.task.language,
         topic=speech.topic,
         context=speech.context,
         lines=served.lines,
@@ -71,6 +72,7 @@ def sample_desk(
         shown = _plain_context(
             task,
             text=text,
+            language=task.language,
             topic=topic,
             context=context,
             lines=lines,
@@ -86,6 +88,7 @@ def _plain_context(
     task: Task,
     *,
     text: str,
+    language: str,
     topic: str,
     context: str,
     lines: Sequence[Line],
@@ -99,7 +102,7 @@ def _plain_context(
         "topic": topic,
         "speech_context": context,
         "by_sentence": by_sentence,
-        "paragraphs": [] if by_sentence else sentences_by_paragraph(text),
+        "paragraphs": [] if by_sentence else sentences_by_paragraph(text, language),
         "claims": [(line, answers.get(line.key)) for line in lines],
         "choices": choices_of(task, offered, by_sentence=by_sentence),
         "guidelines": render_markdown(guidelines),

@@ -40,8 +40,8 @@ def test_no_word_is_added_dropped_or_moved(pieces):
 )
 def test_sentence_pieces_make_up_the_paragraphs_and_the_sentences(parts):
     text = "".join(parts)
-    laid_out = sentences_by_paragraph(text)
+    laid_out = sentences_by_paragraph(text, "en")
     assert ["".join(space + words for space, _, words in of) for of in laid_out] == paragraphs(text)
-    for number, (start, end) in enumerate(split_sentences(text)):
+    for number, (start, end) in enumerate(split_sentences(text, "en")):
         pieces = [words for of in laid_out for _, owner, words in of if owner == number]
         assert " ".join(pieces).split() == text[start:end].split()

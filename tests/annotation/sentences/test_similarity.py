@@ -4,7 +4,7 @@ import pytest
 
 from annotation.sentences.similarity import SentenceRanker
 from annotation.sentences.word_vectors import read_word_vectors
-from annotation.sentences.words import vocabulary
+from annotation.sentences.words import fingerprint, vocabulary, words_of
 
 SPEECH = ["The day is long.", "The cars are loud.", "The TAX is unfair."]
 
@@ -50,6 +50,28 @@ def test_nothing_to_rank_is_no_error():
 def test_text_without_spaces_is_compared_by_characters():
     speech = ["今天天气很好。", "汽车太吵了。"]
     assert SentenceRanker([speech]).rank(speech, ["禁止汽车"]) == [[1, 0]]
+
+
+@pytest.mark.parametrize(
+    ("speech", "claim"),
+    [
+        (["车上的汽水很甜。", "那些汽车太吵了。"], "禁止汽车"),
+        (["นรกเย็นมีโรค", "ฉันไปโรงเรียน"], "โรงเรียนดี"),
+        (["ذَهَبَ الوَلَدُ", "قَرَأَ أَحْمَدُ الكِتَابَ"], "كتب احمد الكتاب"),
+        (["कातिब ने कुतुब देखा", "यह किताब है"], "किताब"),
+    ],
+)
+def test_sentence_that_shares_a_word_beats_one_that_shares_its_letters(speech, claim):
+    assert SentenceRanker([speech]).rank(speech, [claim]) == [[1, 0]]
+
+
+def test_combining_marks_stay_in_their_word():
+    assert words_of("हिन्दी की किताब।") == ["हिन्दी", "की", "किताब"]
+    assert words_of("الكِتَابُ") == words_of("الكتاب") == ["الكتاب"]
+
+
+def test_fingerprint_keeps_the_vowels_that_similarity_ignores():
+    assert fingerprint("الكِتَابُ") != fingerprint("الكتاب")
 
 
 def test_word_vectors_find_a_sentence_that_shares_no_word(tmp_path):

@@ -11,8 +11,8 @@ from annotation.sentences.splitting import LONGEST_SENTENCE, PIECE_CHARACTERS, s
 from tests.support.programs import ROOT, require_data
 
 
-def sentences(text):
-    return [text[start:end] for start, end in split_sentences(text)]
+def sentences(text, language="en"):
+    return [text[start:end] for start, end in split_sentences(text, language)]
 
 
 def test_abbreviations_and_numbers_end_no_sentence():
@@ -23,14 +23,47 @@ def test_abbreviations_and_numbers_end_no_sentence():
     ]
 
 
+@pytest.mark.parametrize(
+    ("language", "expected"),
+    [
+        ("de", ["Wir kamen am 3. Oktober an.", "Im 19. Jahrhundert war das anders."]),
+        ("de-CH", ["Wir kamen am 3. Oktober an.", "Es waren 3.", "Gut."]),
+        ("es", ["La Sra. López llegó.", "¿Qué tal?"]),
+        ("es-mx", ["La Sra. López llegó.", "¡Bien!"]),
+        ("ar", ["قال د. أحمد ذلك، ثم عاد.", "هل أنت بخير؟", "نعم."]),
+        ("hi", ["कल डॉ. शर्मा आए।", "यह दूसरा वाक्य है।"]),
+        ("zh-Hans", ["今天😀天气很好。", "我们去公园吧。"]),
+        ("tlh", ["Dr. Lee came.", "He left."]),
+    ],
+)
+def test_sentences_are_split_by_the_rules_of_their_language(language, expected):
+    assert sentences(" ".join(expected), language) == expected
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["Ann: so you left", "Dr. Lee: yes, and then\nwe came back", "Speaker 3: why"],
+        ["user: hello", "assistant: hello to you"],
+        ["أحمد: مرحبا", "ليلى: أهلا بك"],
+        ["We need", "- eggs", "- brown\n  flour"],
+        ["1) Stir", "2) Bake"],
+        ["The woods are lovely, dark and deep,\nBut I have promises to keep."],
+        ["What we found is that\nthe answer is: no, and that\nthe reason is: cost."],
+    ],
+)
+def test_turn_or_item_starts_a_sentence_and_no_other_line_does(expected):
+    assert sentences("\n".join(expected)) == expected
+
+
 def test_offsets_count_code_points_of_the_text_as_stored():
     text = " Café 😀 here.\r\n\r\n你好。Next\nline. "
-    assert split_sentences(text) == [(1, 13), (17, 20), (20, 30)]
+    assert split_sentences(text, "en") == [(1, 13), (17, 20), (20, 30)]
 
 
 @pytest.mark.parametrize("text", ["", " \n\n\t"])
 def test_blank_text_has_no_sentences(text):
-    assert split_sentences(text) == []
+    assert split_sentences(text, "en") == []
 
 
 def test_signs_alone_are_no_sentence():
@@ -55,7 +88,7 @@ FRAGMENTS = [". ", "\n\n", "\r\n", '"', "(", ")", "Dr.", "A b", "é😀", "。",
 
 @given(st.lists(st.sampled_from([*FRAGMENTS, " " * 500]) | st.text(max_size=4)).map("".join))
 def test_spans_are_trimmed_ordered_and_cover_the_text(text):
-    spans, pieces = split_sentences(text), sentences(text)
+    spans, pieces = split_sentences(text, "en"), sentences(text)
     assert all(one.end <= other.start for one, other in pairwise(spans))
     assert all(piece == piece.strip() and 0 < len(piece) <= LONGEST_SENTENCE for piece in pieces)
     assert "".join("".join(pieces).split()) == "".join(text.split())

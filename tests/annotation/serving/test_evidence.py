@@ -120,8 +120,8 @@ def test_sentence_that_every_expert_marked_goes_with_the_test(client, campaign):
     ids=["white space", "no punctuation", "no spaces", "one long paragraph"],
 )
 def test_page_has_the_same_paragraphs_and_sentences_as_are_stored(text):
-    laid_out = sentences_by_paragraph(text)
+    laid_out = sentences_by_paragraph(text, "en")
     assert ["".join(gap + words for gap, _, words in of) for of in laid_out] == paragraphs(text)
-    for number, (start, end) in enumerate(split_sentences(text)):
+    for number, (start, end) in enumerate(split_sentences(text, "en")):
         shown = [words for of in laid_out for _, at, words in of if at == number]
         assert " ".join(shown).split() == text[start:end].split()
