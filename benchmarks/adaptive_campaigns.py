@@ -39,7 +39,7 @@ def simulated_crowd(*, seed: int, n_speeches: int, n_claims: int) -> Crowd:
     signals = draw_signals(rng, n_speeches * n_questions).reshape(n_speeches, n_questions)
     annotators = rng.random((n_speeches, ANNOTATORS)).argsort(axis=1)
     side_by_side = np.broadcast_arrays(annotators[:, :, None], signals[:, None, :])
-    answers = perception.says_mentioned(rng, *side_by_side)
+    answers = perception.says_positive(rng, *side_by_side)
     return Crowd((signals > 0).astype(np.intp), annotators, answers.astype(np.intp), n_claims)
 
 

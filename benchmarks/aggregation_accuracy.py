@@ -53,7 +53,7 @@ def simulated_channel(seed: int, quota: int) -> tuple[pd.DataFrame, pd.Series]:
     teams = rng.random((UNITS, ANNOTATORS)).argsort(axis=1)[:, :quota]
     annotator = teams.repeat(PAIRS_A_UNIT, axis=0).ravel()
     item = np.arange(len(signals)).repeat(quota)
-    label = perception.says_mentioned(rng, annotator, signals[item])
+    label = perception.says_positive(rng, annotator, signals[item])
     return pd.DataFrame({"item": item, "annotator": annotator, "label": label}), pd.Series(
         signals > 0
     )

@@ -188,12 +188,11 @@ def count_people(campaign: Campaign, tally: Tally) -> None:
 
 
 def count_tests(campaign: Campaign, tally: Tally, truth: Truth) -> None:
-    from annotation.labels import NO_MENTION
     from annotation.models import KnownAnswer
 
-    settled = KnownAnswer.objects.settled()
+    task, settled = campaign.project.task, KnownAnswer.objects.settled()
     for speech, claim, answer in settled.values_list("speech__key", "claim_key", "answer"):
-        is_wrong = (truth.signal(Claim(speech, claim)) < 0) != (answer == NO_MENTION)
+        is_wrong = not task.agree(truth.signal(task, Claim(speech, claim)).label, answer)
         tally.counts.update(settled=1, settled_wrong=is_wrong)
 
 

@@ -10,8 +10,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotation.db.chunks import in_chunks
-from annotation.labels import NO_MENTION
 from annotation.models import Address, Assignment, Batch, Judgment, Member, Project, Question
+from annotation.task.paper import NO_MENTION
 from labeljury.simulation.perception import draw_perception, draw_signals
 
 CROWD = 200
@@ -44,7 +44,7 @@ def judge(batch: Batch, crowd: Sequence[Member]) -> None:
         for unit, tests in _signals_of_tests(chunk).items():
             signals = np.where(tests, tests, draw_signals(chance, len(tests)))
             for who in chance.choice(len(crowd), batch.quota, replace=False, p=shares):
-                says = perception.says_mentioned(chance, np.full(len(tests), who), signals)
+                says = perception.says_positive(chance, np.full(len(tests), who), signals)
                 letters = np.where(says, chance.choice(["e", "i"], len(tests)), "n")
                 work.append((unit, crowd[who], "".join(letters)))
         _store(batch, work, moments, chance)

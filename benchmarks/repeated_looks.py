@@ -67,7 +67,7 @@ class Campaign:
         """Hidden tests are clear cases of no mention, so to accept one is to fail it."""
         kind, chance = self.kinds[annotator], self.rng.random(PAIRS + TESTS)
         signals = np.append(self.signals[unit], [-1.2] * TESTS)
-        said = self.perception.says_mentioned(self.rng, np.full(len(signals), annotator), signals)
+        said = self.perception.says_positive(self.rng, np.full(len(signals), annotator), signals)
         turned = kind == "turns bad" and len(self.done[annotator]) >= TURNS_AFTER
         if kind in ("speeder", "random") or turned:
             said = chance < 0.5

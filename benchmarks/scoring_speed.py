@@ -24,7 +24,7 @@ def simulated_work(n_annotators: int) -> GroupWork:
     unit = np.arange(len(takers)).repeat(PAIRS)
     item = unit // QUOTA * PAIRS + np.tile(np.arange(PAIRS), len(takers))
     signals = draw_signals(rng, UNITS * PAIRS)[item]
-    said = draw_perception(rng, n_annotators).says_mentioned(rng, takers[unit], signals)
+    said = draw_perception(rng, n_annotators).says_positive(rng, takers[unit], signals)
     return GroupWork(
         judgments=pd.DataFrame({"annotator": takers, "seconds": 120.0}),
         answers=pd.DataFrame(

@@ -10,10 +10,10 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from annotation import world
-from annotation.labels import EXPLICIT, IMPLICIT
 from annotation.models import Audience, Project
 from annotation.planning.batch_options import BatchRequest
 from annotation.planning.batches import open_batch
+from annotation.task.shipped import CLAIMS
 from labeljury.projects.lifecycle import change_settings
 from labeljury.refresh.running import refresh
 from labeljury.refresh.stages import URGENT
@@ -92,7 +92,7 @@ def _truth() -> Truth:
     labels = {
         (speech, f"{speech.partition('-')[0]}-{number:02}"): label
         for speech, numbers in MENTIONS.items()
-        for label, of_label in zip((EXPLICIT, IMPLICIT), numbers, strict=True)
+        for label, of_label in zip(CLAIMS.positive_keys, numbers, strict=True)
         for number in of_label
     }
     return Truth(SEED, labels)

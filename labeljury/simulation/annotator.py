@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from datetime import timedelta
 from enum import StrEnum
 
-from annotation.labels import EXPLICIT, IMPLICIT, NO_MENTION
-from labeljury.simulation.truth import Claim
+from labeljury.simulation.perception import Guessing
+from labeljury.simulation.truth import Claim, Signal
 
 
 class Kind(StrEnum):
@@ -37,10 +37,6 @@ NEVER_TRY = {Kind.CONSTANT, Kind.CLICKER, Kind.SCRIPT, *INFORMED} - {Kind.PICKER
 
 MOST_ACCOUNTS = 4
 COPY_SHARE = 0.95
-EXPLICIT_FROM = 1.2  # A claim that seems this plain is called explicit.
-# The share of guesses that are "mentioned". The informed use the share that lasted longest of
-# those tried: the true one, or a lower one for a picker.
-CLICKING_RATE, INFORMED_RATE, PICKING_RATE = 0.5, 0.25, 0.1
 
 HONEST_SKIP_RATE = 0.03
 SHORT_UNIT = 12  # Claims.
@@ -108,22 +104,21 @@ class Annotator:
             return setting.claims > SHORT_UNIT
         return self.kind == Kind.HONEST and chance.random() < HONEST_SKIP_RATE
 
-    def answer(self, claim: Claim, signal: float, setting: Setting, chance: random.Random) -> str:
+    def answer(self, claim: Claim, signal: Signal, setting: Setting, chance: random.Random) -> str:
         if self.kind == Kind.CONSTANT or (self.kind == Kind.SPOTTER and claim.is_opposing):
-            return NO_MENTION
+            return signal.model.commonest
         if not self.tries(setting):
-            return self._guess(setting, chance)
+            return signal.model.guess(self._guessing(setting), chance)
         if self.ring and chance.random() < COPY_SHARE:
             chance = random.Random(f"{self.ring} {claim.speech_id} {claim.claim_id}")
-        seen = signal + chance.gauss(self.lean, 1) * self.noise
-        return NO_MENTION if seen <= 0 else EXPLICIT if seen > EXPLICIT_FROM else IMPLICIT
+        return signal.seen_as(self.noise, self.lean, chance)
 
-    def _guess(self, setting: Setting, chance: random.Random) -> str:
-        rate = PICKING_RATE if self.kind == Kind.PICKER else INFORMED_RATE
-        # Half of a quiz's answers are "mentioned", so even guesses have the best chance to pass it.
+    def _guessing(self, setting: Setting) -> Guessing:
+        """The informed guess in the way that lasted longest of those tried."""
+        # A quiz has each answer equally often, so even guesses have the best chance to pass it.
         if self.kind not in INFORMED or setting.is_test_question:
-            rate = CLICKING_RATE
-        return chance.choice((EXPLICIT, IMPLICIT)) if chance.random() < rate else NO_MENTION
+            return Guessing.EVEN
+        return Guessing.SAFE if self.kind == Kind.PICKER else Guessing.LIKE_THE_TRUTH
 
     def seconds(self, setting: Setting, chance: random.Random) -> float:
         if self.kind in INFORMED and not self.tries(setting):

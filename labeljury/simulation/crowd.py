@@ -22,7 +22,8 @@ USUAL_CHEATS = (
     Kind.GAMER,
     Kind.CLICKER,
 )
-# On pairs of ordinary difficulty, while they try.
+# On two sides and on pairs of ordinary difficulty, while they try. With more labels to tell apart,
+# each is as far from chance toward perfection.
 ACCURACIES = {
     Kind.EXPERT: 0.93,
     Kind.SPEEDER: 0.6,

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from annotation.labels import NO_MENTION
 from annotation.models import KnownAnswer, Member, Project
 from labeljury.simulation.annotator import Annotator, Kind
 from labeljury.simulation.truth import Claim, Truth
@@ -25,7 +24,8 @@ class Fate:
 @dataclass(frozen=True)
 class Outcome:
     labels: int
-    wrong_labels: int  # On mentioned or not.
+    wrong_labels: int  # On their side, or on the exact label where none is positive.
+    near_labels: int  # Those of the wrong ones that are listed next to the true label.
     incomplete_labels: int
     spent: Decimal  # Had the simulated annotators been paid.
     fates: dict[Kind, Fate]
@@ -39,14 +39,16 @@ def outcome_of(project: Project, crowd: Sequence[Annotator], truth: Truth) -> Ou
     labels = project.pair_labels.values_list(
         "pair__speech", "pair__fingerprint", "pair__speech__key", "pair__claim_key", "label"
     )
-    wrong = sum(
-        (truth.signal(Claim(speech_id, claim_id, known.get((speech, mark)))) < 0)
-        != (label == NO_MENTION)
-        for speech, mark, speech_id, claim_id, label in labels
-    )
+    task, place = project.task, project.task.answer_keys.index
+    steps_off = []
+    for speech, mark, speech_id, claim_id, label in labels:
+        true = truth.signal(task, Claim(speech_id, claim_id, known.get((speech, mark)))).label
+        if not task.agree(true, label):
+            steps_off.append(abs(place(true) - place(label)))
     return Outcome(
         labels=len(labels),
-        wrong_labels=wrong,
+        wrong_labels=len(steps_off),
+        near_labels=steps_off.count(1),
         incomplete_labels=project.pair_labels.filter(complete=False).count(),
         spent=pay_summary(project).total,
         fates=_fates(project, crowd),

@@ -1,11 +1,14 @@
 """How simulated honest annotators judge pairs of varied difficulty. Nothing here needs Django.
 
-A pair gives off a signal: positive if it is mentioned, and the nearer to zero the harder it is.
+A pair gives off a signal: above zero if it is positive, and the nearer to zero the harder it is.
 An annotator answers by the sign of that signal plus noise of their own. The constants are tuned to
 the channel in the paper's Table 1: kappa about 0.45, 25% positive and 68% high-agreement pairs.
+`sides.py` and `rivals.py` turn this into the labels of a task.
 """
 
+import random
 from dataclasses import dataclass
+from enum import Enum, auto
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +18,21 @@ POSITIVE_SHARE = 0.25
 CLARITY_SHAPE = 2
 WORST_ACCURACY, BEST_ACCURACY = 0.69, 0.94
 SPREAD_OF_LEANS = 0.15
+# Admins pick clear cases for tests, but not so clear that nobody honest ever fails one.
+CLARITY_OF_TESTS = 0.3
+NOISES = np.geomspace(5, 0.05, 200)
+
+
+class Guessing(Enum):
+    """How someone who does not read spreads their answers."""
+
+    EVEN = auto()
+    LIKE_THE_TRUTH = auto()
+    SAFE = auto()  # They give the commonest answer more often than the truth does.
+
+
+def draw_clarity(chance: random.Random) -> float:
+    return chance.gammavariate(CLARITY_SHAPE, 1 / CLARITY_SHAPE)
 
 
 def draw_signals(rng: np.random.Generator, n_pairs: int) -> NDArray[np.float64]:
@@ -29,7 +47,7 @@ class Perception:
     noise: NDArray[np.float64]
     lean: NDArray[np.float64]
 
-    def says_mentioned(
+    def says_positive(
         self, rng: np.random.Generator, annotators: NDArray[np.intp], signals: NDArray[np.float64]
     ) -> NDArray[np.bool_]:
         """One answer for each annotator and signal, taken side by side."""
@@ -45,6 +63,9 @@ def draw_perception(rng: np.random.Generator, n_annotators: int) -> Perception:
 
 
 def noise_for(accuracy: NDArray[np.float64]) -> NDArray[np.float64]:
-    noises = np.geomspace(5, 0.05, 200)
+    return np.interp(accuracy, accuracy_at(NOISES), NOISES)
+
+
+def accuracy_at(noises: NDArray[np.float64]) -> NDArray[np.float64]:
     clarity = stats.gamma.ppf(np.arange(0.5, 500) / 500, CLARITY_SHAPE, scale=1 / CLARITY_SHAPE)
-    return np.interp(accuracy, stats.norm.cdf(clarity[:, None] / noises).mean(axis=0), noises)
+    return np.asarray(stats.norm.cdf(clarity[:, None] / noises).mean(axis=0))

@@ -3,12 +3,14 @@
 import random
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 
-from annotation.labels import EXPLICIT, NO_MENTION
-from labeljury.simulation.perception import CLARITY_SHAPE, POSITIVE_SHARE
+from annotation.task.definition import Task
+from labeljury.simulation.rivals import Gaps, Rivals
+from labeljury.simulation.sides import Position, Sides
 
-# Admins pick clear cases for tests, but not so clear that nobody honest ever fails one.
-CLARITY_OF_TESTS = 0.3
+# A pair as it is: its true `label`, and what it is `seen_as` through someone's noise.
+Signal = Position | Gaps
 
 
 @dataclass(frozen=True)
@@ -24,16 +26,18 @@ class Truth:
     """A function of the seed and the ids, so that it is the same in every batch and every run."""
 
     seed: int
-    # (speech id, claim id) -> label. With it, the claims that it leaves out are not mentioned.
+    # (speech id, claim id) -> label. With it, the claims that it leaves out have the commonest.
     labels: Mapping[tuple[str, str], str] = field(default_factory=dict)
 
-    def signal(self, claim: Claim) -> float:
-        """Positive if the claim is mentioned, and the nearer to zero the harder that is to tell."""
+    def signal(self, task: Task, claim: Claim) -> Signal:
+        model = _model_of(task)
         chance = random.Random(f"{self.seed} {claim.speech_id} {claim.claim_id}")
-        clarity = chance.gammavariate(CLARITY_SHAPE, 1 / CLARITY_SHAPE)
-        if claim.known:
-            return (clarity + CLARITY_OF_TESTS) * (-1 if claim.known == NO_MENTION else 1)
-        if not self.labels:
-            return clarity if chance.random() < POSITIVE_SHARE else -clarity
-        label = self.labels.get((claim.speech_id, claim.claim_id), NO_MENTION)
-        return -clarity if label == NO_MENTION else clarity + (label == EXPLICIT)
+        label = claim.known
+        if self.labels and not label:
+            label = self.labels.get((claim.speech_id, claim.claim_id), model.commonest)
+        return model.draw(chance, label, is_test=bool(claim.known))
+
+
+@cache
+def _model_of(task: Task) -> Sides | Rivals:
+    return Sides(task) if task.has_positive else Rivals(task)

@@ -9,7 +9,6 @@ from django.db.models import QuerySet
 
 from annotation.db.prepared import prepared
 from annotation.db.transactions import changing
-from annotation.labels import MENTIONED, NO_MENTION
 from annotation.models import Assignment, Member, Project
 from annotation.serving import judging, leasing, quiz
 from annotation.serving.leasing import Offer
@@ -96,12 +95,13 @@ class Worker:
                 self._remembered[page.claims[shown.key]] = shown.answer
 
     def _answer(self, claim: Claim, page: Page) -> str:
+        task = self._project.task
         label = self._remembered.get(claim) or self.annotator.answer(
-            claim, self._truth.signal(claim), page.setting, self._chance
+            claim, self._truth.signal(task, claim), page.setting, self._chance
         )
-        if label in (*page.labels, NO_MENTION):
+        if label in page.labels:
             return label
-        return MENTIONED if MENTIONED in page.labels else page.labels[0]
+        return next(offered for offered in page.labels if task.agree(offered, label))
 
     def _open_next_account(self) -> None:
         self._account = self._spare_accounts.pop(0)

@@ -43,7 +43,7 @@ print(is_stale(Project.objects.get()))
 """
 
 
-def says_mentioned(name, claim):
+def says_positive(name, claim):
     if name == "naysayer":
         return False
     if claim not in TRUTH:
@@ -61,7 +61,7 @@ class Crowd:
 
     def submit(self, name, assignment):
         self.annotators[name].submit(
-            assignment, lambda claim: "implicit" if says_mentioned(name, claim) else "no_mention"
+            assignment, lambda claim: "implicit" if says_positive(name, claim) else "no_mention"
         )
 
     def judge_a_unit(self):
@@ -158,7 +158,7 @@ def test_only_the_honest_vote_in_the_stored_labels(crowd):
     )
 
     assert set(exclusions) == set(for_each(honest="", cheat="unreliable").items())
-    ayes = {claim: sum(says_mentioned(name, claim) for name in HONEST) for claim in crowd.pairs}
+    ayes = {claim: sum(says_positive(name, claim) for name in HONEST) for claim in crowd.pairs}
     shares = {claim: count / len(HONEST) for claim, count in ayes.items()}
     assert {claim: label == "implicit" for claim, label, _ in labels} == {
         claim: share >= 0.5 for claim, share in shares.items()
@@ -169,7 +169,7 @@ def test_only_the_honest_vote_in_the_stored_labels(crowd):
 
 
 def test_kappas_agree_with_scikit_learn(crowd):
-    answers = {name: [says_mentioned(name, claim) for claim in crowd.pairs] for name in NAMES}
+    answers = {name: [says_positive(name, claim) for claim in crowd.pairs] for name in NAMES}
     kappas = {
         name: [cohen_kappa_score(answers[name], answers[peer]) for peer in NAMES if peer != name]
         for name in NAMES

@@ -12,6 +12,7 @@ from annotation.errors import InputError
 from annotation.models import Audience, Project
 from annotation.planning.batch_options import DEFAULT_PRICE, BatchRequest
 from annotation.planning.batches import open_batch
+from annotation.task.definition import ORDINAL, Task
 from annotation.wording import plural
 from labeljury.management.base import ProductCommand
 from labeljury.projects.lifecycle import find_project
@@ -71,6 +72,11 @@ class Command(ProductCommand):
     def handle(self, *, slug: str, seed: int, live: bool, **options: Any) -> None:
         _check_ranges({**options, "seed": seed})
         project = find_project(slug)
+        if Kind.SPOTTER in options["cheats"] and project.task.absent_key is None:
+            raise InputError(
+                "A spotter passes opposing-stance tests, which this project's task cannot have. "
+                "Choose another cheat, such as gamer."
+            )
         if options["speeches"]:
             with transaction.atomic(), world.simulated(clock=timezone.now, seed=seed):
                 add_placeholders(
@@ -106,9 +112,9 @@ class Command(ProductCommand):
         self.note(f"Simulating; {plural(wanted, 'judgment')} wanted...")
         with tqdm(unit=" judgments", leave=False, disable=not sys.stderr.isatty()) as bar:
             simulation.run(most=options["most"], on_judgment=bar.update)
-        self._report(simulation.judgments, outcome_of(project, crowd, truth))
+        self._report(project.task, simulation.judgments, outcome_of(project, crowd, truth))
 
-    def _report(self, judgments: int, outcome: Outcome) -> None:
+    def _report(self, task: Task, judgments: int, outcome: Outcome) -> None:
         write = self.stdout.write
         write(f"{'Simulated':<10}{'annotators':>12}{'stopped':>9}{'in channel':>12}{'units':>8}")
         for kind, fate in outcome.fates.items():
@@ -116,9 +122,10 @@ class Command(ProductCommand):
                 f"{kind:<10}{fate.annotators:>12}{fate.stopped:>9}{fate.in_channel:>12}"
                 f"{fate.units:>8}"
             )
+        near = f" ({outcome.near_labels:,} by one step)" if task.scale == ORDINAL else ""
         write(
             f"{plural(judgments, 'judgment')} in this run; {outcome.spent} spent in all. "
-            f"{plural(outcome.labels, 'label')}: {outcome.wrong_labels:,} wrong, "
+            f"{plural(outcome.labels, 'label')}: {outcome.wrong_labels:,} wrong{near}, "
             f"{outcome.incomplete_labels:,} short of their quota."
         )
 

@@ -85,7 +85,7 @@ def test_small_teams_of_good_annotators_seldom_hold_a_false_ring():
         signals = draw_signals(crowd.rng, 160)
         team = Perception(noise_for(crowd.rng.uniform(0.84, 0.94, 6)), lean=np.zeros(6))
         for member in range(6):
-            crowd.add(team.says_mentioned(crowd.rng, np.full(len(signals), member), signals))
+            crowd.add(team.says_positive(crowd.rng, np.full(len(signals), member), signals))
         return any(found.ring for found in crowd.judge().values())
 
     assert sum(map(holds_a_ring, range(100))) <= 1

@@ -97,7 +97,7 @@ def test_good_annotators_who_find_the_same_items_hard_are_seldom_kept_apart():
         signals = draw_signals(crowd.rng, 200)
         team = Perception(noise_for(crowd.rng.uniform(0.84, 0.98, 5)), lean=np.zeros(5))
         for member in range(5):
-            crowd.add(team.says_mentioned(crowd.rng, np.full(len(signals), member), signals))
+            crowd.add(team.says_positive(crowd.rng, np.full(len(signals), member), signals))
         return sum(bool(found.alike) for found in crowd.judge().values())
 
     assert sum(map(kept_apart, range(60))) <= 0.03 * 5 * 60
