@@ -73,7 +73,9 @@ class Rivals:
         gaps = np.array([pair.gaps for pair in pairs])
         errors = np.random.default_rng(0).normal(size=gaps.shape)
         spreads, true = NOISES / math.sqrt(2), gaps.argmin(axis=1)
-        accuracies = [((spread * errors - gaps).argmax(axis=1) == true).mean() for spread in spreads]
+        accuracies = [
+            ((spread * errors - gaps).argmax(axis=1) == true).mean() for spread in spreads
+        ]
         by_chance = 1 / len(self.task.keys)
         skills = 2 * accuracy_at(NOISES) - 1
         return np.interp(by_chance + (1 - by_chance) * skills, accuracies, spreads)

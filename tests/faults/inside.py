@@ -8,9 +8,9 @@ from decimal import Decimal
 from django.conf import settings
 from django.core.management import call_command
 
-from annotation.labels import LABEL_OF_LETTER
 from annotation.models import Assignment, Job, Project, Question, Unit
 from annotation.people.accounts import issue_token
+from annotation.task.shipped import CLAIMS
 from labeljury.environment import make_data_dir
 from labeljury.refresh.freshness import freshness_of
 from labeljury.refresh.stages.labels import Labels
@@ -77,7 +77,7 @@ def _judgments(project, acknowledged):
         "assignment__public_id", "unit", "answers"
     ):
         stored[str(key)].append(
-            dict(zip(claims[unit], map(LABEL_OF_LETTER.get, letters), strict=True))
+            dict(zip(claims[unit], map(CLAIMS.key_of_letter.get, letters), strict=True))
         )
     for key, answers in acknowledged.items():
         if stored.get(key) != [answers]:

@@ -1,7 +1,6 @@
 from django.test import Client
 
 from aggregation.adjudication import rulings
-from annotation.labels import LABEL_OF_LETTER
 from annotation.models import Pair
 from labeljury.refresh.running import refresh
 
@@ -13,7 +12,7 @@ class Bench:
         self.zoo, self.project = zoo, zoo.project
         zoo.load(
             votes=[
-                ("s1", f"c{claim}", f"voter{voter}", LABEL_OF_LETTER[letter])
+                ("s1", f"c{claim}", f"voter{voter}", self.project.task.key_of_letter[letter])
                 for claim, letters in enumerate(ballots, start=1)
                 for voter, letter in enumerate(letters)
             ]

@@ -5,11 +5,11 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from annotation.labels import EXPLICIT, IMPLICIT, NO_MENTION
 from annotation.models import Project, Unit
 from annotation.people.members import add_members
 from annotation.serving import judging, leasing
 from annotation.serving.served_unit import served_unit_of
+from annotation.task.paper import EXPLICIT, IMPLICIT, NO_MENTION
 from labeljury.demo import demo_links
 from labeljury.refresh.freshness import is_stale
 from labeljury.refresh.running import outdate, refresh

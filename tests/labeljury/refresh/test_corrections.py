@@ -14,9 +14,9 @@ from django.utils import timezone
 
 from annotation import world
 from annotation.errors import InputError
-from annotation.labels import CAPTIONS
 from annotation.models import Assignment, Unit
 from annotation.planning.batches import change_batch
+from annotation.task.shipped import CLAIMS
 from labeljury.refresh.running import refresh
 from quality.models import LedgerEntry
 from quality.pay.ledger import entries_of
@@ -141,7 +141,7 @@ class Readers:
                 assert tag == ("Withdrawn" if pair["withdrawn_at"] else "No label yet")
                 continue
             row = labels.loc[key]
-            assert (tag, result["label"]) == (CAPTIONS[row["label"]], row["label"])
+            assert (tag, result["label"]) == (CLAIMS.captions[row["label"]], row["label"])
             assert (result["complete"], pair["claim"]) == (row["complete"], row["claim"])
             if row["scheme"] == "speech":
                 assert tally["votes"] == row.filter(regex="^n_").sum()
