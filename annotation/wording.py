@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 CONTROL_CODE = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-FLAG_HINT = re.compile(r" \(--[a-z][a-z-]*(?: [\w=]+)?\)(?=[.,]|$)", re.MULTILINE)
+FLAG_HINT = re.compile(r" \(--[a-z][a-z-]*(?: [^()\n]+)?\)(?=[.,]|$)", re.MULTILINE)
 
 
 def plural(number: int, one: str, many: str = "") -> str:

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
+from annotation.loading.ids import derived_claim_key
 from annotation.loading.report import Place, Report
-from annotation.loading.rows import ClaimRow, derived_key
+from annotation.loading.rows import ClaimRow
 from annotation.models import Pair, TopicClaim
 from annotation.sentences.words import words_of
 
@@ -40,7 +41,7 @@ class ClaimList(Generic[Stored]):
 
     def merge(self, row: ClaimRow) -> Stored:
         """Find the row's claim by its id, or by its text where one side has none; else add it."""
-        derived = derived_key(row.fingerprint)
+        derived = derived_claim_key(row.fingerprint)
         twin = self.by_fingerprint.get(row.fingerprint)
         claim = self.by_key.get(row.key) if row.key else twin or self.by_key.get(derived)
         if claim is None and twin and twin.claim_key == derived:

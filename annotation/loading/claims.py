@@ -5,9 +5,10 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 
 from annotation.loading.claim_lists import ClaimList
-from annotation.loading.draft import Draft
+from annotation.loading.draft import Draft, PairName
+from annotation.loading.ids import derived_claim_key
 from annotation.loading.report import NewText, Place, Report
-from annotation.loading.rows import ClaimRow, derived_key
+from annotation.loading.rows import ClaimRow
 from annotation.loading.usage import Use
 from annotation.models import Pair, Speech, TopicClaim
 from annotation.wording import plural, some_of
@@ -16,7 +17,7 @@ from annotation.wording import plural, some_of
 def plan_claims(draft: Draft, rows: Sequence[ClaimRow], report: Report) -> None:
     """Files may come in any order, in one load or several: the pairs end up the same."""
     speeches = draft.speeches
-    topic_rows, own_rows = _grouped(rows, speeches, report)
+    topic_rows, own_rows = _grouped(draft, rows, report)
     # By the ids and fingerprints that they have before the load edits them.
     stored_claims = defaultdict(list)
     for claim in draft.topic_claims:
@@ -46,12 +47,13 @@ def plan_claims(draft: Draft, rows: Sequence[ClaimRow], report: Report) -> None:
         for pair, place in pairs.edited:
             if _may_edit(draft, speech, pair, place, *stored[pair.pk], report):
                 edited.append(pair)
-                draft.pair_keys[pair.pk] = (speech.key, pair.claim_key)
+                draft.pair_names[pair.pk] = PairName.of(pair)
                 report.changed["pairs"] += 1
     draft.rows.update([*edited, *(pair for pair in from_topic if not pair.from_topic)])
     new = [pair for claims in lists.values() for pair in claims.new]
     draft.rows.create(new)
-    draft.pair_keys |= {pair.pk: (pair.speech.key, pair.claim_key) for pair in new}
+    draft.pairs += new
+    draft.pair_names |= {pair.pk: PairName.of(pair) for pair in new}
     report.added["pairs"] += len(new)
 
     _warn_of_what_stays_out(draft, lists, sorted(left_out), report)
@@ -68,7 +70,7 @@ def plan_claims(draft: Draft, rows: Sequence[ClaimRow], report: Report) -> None:
 
 
 def _grouped(
-    rows: Sequence[ClaimRow], speeches: Collection[str], report: Report
+    draft: Draft, rows: Sequence[ClaimRow], report: Report
 ) -> tuple[dict[tuple[str, str], list[ClaimRow]], dict[str, list[ClaimRow]]]:
     """Those of a topic by their topic and stance, and the others by their speech."""
     topic_rows = defaultdict(list)
@@ -76,10 +78,8 @@ def _grouped(
     for row in rows:
         if not row.speech:
             topic_rows[row.topic, row.stance].append(row)
-        elif row.speech in speeches:
-            own_rows[row.speech].append(row)
-        else:
-            report.unknown_speech(row.place, row.speech)
+        elif speech := draft.speech_named(row.speech, row.place, report):
+            own_rows[speech.key].append(row)
     return topic_rows, own_rows
 
 
@@ -121,7 +121,7 @@ def _pair_up(
     for row in topic_rows:
         own = pairs.by_fingerprint.get(row.fingerprint)
         # The speech's own list has the last word on the spelling and id of a claim in both.
-        is_ours = not own or own.from_topic or own.claim_key == derived_key(row.fingerprint)
+        is_ours = not own or own.from_topic or own.claim_key == derived_claim_key(row.fingerprint)
         if is_ours and row.fingerprint not in unwanted:
             pairs.merge(row)
     for claim in side.by_key.values() if side else ():

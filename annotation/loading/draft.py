@@ -1,14 +1,18 @@
 """The project as a load would leave it, worked out in memory while annotators go on."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
 from annotation.db.chunks import in_chunks
 from annotation.db.revisions import revisions_of
 from annotation.db.staging import PendingRows
 from annotation.db.transactions import consistent_read
-from annotation.labels import UNANSWERED
 from annotation.loading.contents import Contents
+from annotation.loading.ids import DERIVED_SPEECH_KEY, derived_speech_key
+from annotation.loading.report import Place, Report
 from annotation.loading.usage import Usage
 from annotation.models import (
     Audio,
@@ -25,11 +29,25 @@ from annotation.models import (
     TopicClaim,
 )
 from annotation.serving.annulments import Annulments
+from annotation.task.definition import UNANSWERED
+from annotation.wording import some_of
 
 LOADED = "Loaded files"
 
 # Pair id -> annotator's name -> the letter of their answer.
 Ballots = dict[int, dict[str, str]]
+
+
+class PairName(NamedTuple):
+    """What a file may know a pair by."""
+
+    speech: int
+    claim_key: str
+    fingerprint: str
+
+    @classmethod
+    def of(cls, pair: Pair) -> "PairName":
+        return cls(pair.speech_id, pair.claim_key, pair.fingerprint)
 
 
 @dataclass(frozen=True)
@@ -59,11 +77,11 @@ class Draft:
 
         self.pairs: list[Pair] = []
         self.topic_claims: list[TopicClaim] = []
-        # Speech id -> fingerprint -> test.
         self.speeches_with_tests_back: set[int] = set()
+        # Speech id -> fingerprint -> test.
         self.known_answers: dict[int, dict[str, KnownAnswer]] = defaultdict(dict)
-        # Pair id -> the ids that files give its speech and its claim, oldest first.
-        self.pair_keys: dict[int, tuple[str, str]] = {}
+        # By pair id, oldest first.
+        self.pair_names: dict[int, PairName] = {}
         self.audio: dict[str, Audio] = {}
         self.damaged_audio: set[int] = set()
         with consistent_read():
@@ -74,6 +92,25 @@ class Draft:
                 self._read_references()
             if contents.votes:
                 self._read_votes()
+
+    def speech_named(self, key: str, place: Place, report: Report) -> Speech | None:
+        """By its id, or by one that was derived from its text. Failing that, reports the row."""
+        if key in self.speeches:
+            return self.speeches[key]
+        found = self._by_text.get(key, []) if DERIVED_SPEECH_KEY.fullmatch(key) else []
+        if len(found) == 1:
+            return found[0]
+        if found:
+            names = some_of([speech.key for speech in found], 3)
+            report.fault(place, f"several speeches have this text ({names}). Give a speech_id.")
+        else:
+            report.unknown_speech(place, key)
+        return None
+
+    @cached_property
+    def _by_text(self) -> dict[str, list[Speech]]:
+        """First read once the speeches are planned."""
+        return by_text(self.speeches.values())
 
     def is_outdated(self) -> bool:
         """Whether anything that the files were checked against has changed, `usage` apart.
@@ -101,22 +138,22 @@ class Draft:
         revisions = revisions_of(self.project)
         # The log shows any other load: no subject counts audio, or votes apart from rounds.
         loads = self.project.log.filter(action=LOADED).count()
-        unit_size = Project.objects.values_list("max_claims").get(pk=self.project.pk)
-        return loads, unit_size, *(revisions[subject] for subject in subjects)
+        settings = Project.objects.values_list("max_claims", "task_json").get(pk=self.project.pk)
+        return loads, *settings, *(revisions[subject] for subject in subjects)
 
     def _read_content(self) -> None:
         project, contents = self.project, self._contents
         self.speeches: dict[str, Speech] = {s.key: s for s in project.speeches.order_by("pk")}
         pairs = Pair.objects.filter(speech__project=project).order_by("pk")
-        if contents.speeches or contents.claims:
+        if contents.speeches or contents.claims or contents.known_answers:
             self.pairs = list(pairs)
             self.topic_claims = list(project.topic_claims.order_by("pk"))
         if contents.speeches or contents.known_answers:
             for known in KnownAnswer.objects.stated().filter(speech__project=project):
                 self.known_answers[known.speech_id][known.fingerprint] = known
         if contents.votes or contents.reference:
-            keys = pairs.values_list("pk", "speech__key", "claim_key")
-            self.pair_keys = {pk: (speech, claim) for pk, speech, claim in keys}
+            names = pairs.values_list("pk", *PairName._fields)
+            self.pair_names = {pk: PairName(*name) for pk, *name in names}
         for digests in in_chunks([one.audio.digest for one in contents.recordings.values()]):
             self.audio |= Audio.objects.in_bulk(digests, field_name="digest")
         if contents.recordings:
@@ -146,6 +183,14 @@ class Draft:
             erased_names=frozenset(erased),
             set_aside={name: why[audience] for name, why in standings if audience in why},
         )
+
+
+def by_text(speeches: Iterable[Speech]) -> dict[str, list[Speech]]:
+    """Under the id that would be derived from it."""
+    found = defaultdict(list)
+    for speech in speeches:
+        found[derived_speech_key(speech.text)].append(speech)
+    return found
 
 
 def _imported_ballots(project: Project, audience: str) -> Ballots:

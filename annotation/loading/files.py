@@ -7,35 +7,20 @@ from pathlib import Path
 import pandas as pd
 
 from annotation.errors import FileError, InputError
+from annotation.loading.layouts import LAYOUTS, Layout
+from annotation.loading.likely_columns import check_for_speech_ids
 from annotation.loading.report import Place, Report
 from annotation.tables import Table, clean_ids, read_table
 from annotation.tables.cells import lookalike_warnings
+from annotation.task.definition import Task
 
-
-@dataclass(frozen=True)
-class Layout:
-    required: tuple[tuple[str, ...], ...]  # Any one of these sets of columns will do.
-    optional: tuple[str, ...] = ()
-
-    @property
-    def columns(self) -> list[str]:
-        names = [name for required in self.required for name in required]
-        return list(dict.fromkeys([*names, *self.optional]))
-
-
-LAYOUTS = {
-    "speeches": Layout((("speech_id", "topic", "text"),), ("stance", "audio", "claims")),
-    "claims": Layout((("speech_id", "claim"), ("topic", "stance", "claim")), ("claim_id",)),
-    "tests": Layout((("speech_id", "claim", "answer"),), ("reason", "sentence")),
-    "votes": Layout((("speech_id", "claim_id", "annotator", "label"),)),
-    "reference": Layout((("speech_id", "claim_id", "model", "label"),)),
-}
 ID_COLUMNS = ["speech_id", "claim_id", "annotator"]
 
 
 @dataclass
 class FileReader:
     renames: Mapping[str, str]
+    task: Task
     report: Report
     encoding: str | None = None
     _renamed: set[str] = field(default_factory=set)
@@ -49,7 +34,7 @@ class FileReader:
             )
 
     def read(self, path: Path, kind: str) -> Table | None:
-        """The file with all the columns of its kind, the absent optional ones empty."""
+        """The file's columns of its kind, or nothing if it lacks one that is needed."""
         layout = LAYOUTS[kind]
         renames = {ours: theirs for ours, theirs in self.renames.items() if ours in layout.columns}
         try:
@@ -64,12 +49,12 @@ class FileReader:
         self._renamed |= table.renamed
         self.report.faults += table.faults
         self.report.warnings += [f"{table.name}: {warning}" for warning in table.warnings]
-        if not self._has_columns(table, layout):
+        if not (self._has_columns(table, layout) and self._has_its_ids(table, kind)):
             self.report.unreadable.add(kind)
             return None
         if table.frame.empty and not table.faults:
             self.report.fault(Place(table.name, None), "has a header but no rows. Add some.")
-        frame = table.frame.reindex(columns=layout.columns, fill_value="").astype("str")
+        frame = table.frame.filter(layout.columns)
         for name in frame.columns.intersection([*ID_COLUMNS, "stance"]):
             frame[name] = clean_ids(frame[name])
         for name in frame.columns.intersection([*ID_COLUMNS, "model"]):
@@ -80,19 +65,21 @@ class FileReader:
     def check_renames(self) -> None:
         """A mistyped header for an optional column would otherwise drop that column silently."""
         for ours, theirs in self.renames.items():
-            if ours not in self._renamed:
+            if theirs and ours not in self._renamed:
                 self.report.fault(
                     Place(f"--column {ours}={theirs}", None),
                     f'no file that takes "{ours}" has a column "{theirs}". Correct the name.',
                 )
 
+    def _has_its_ids(self, table: Table, kind: str) -> bool:
+        if kind != "speeches" or "speech_id" in table.frame or "speech_id" in self.renames:
+            return True
+        others = table.frame.drop(columns=LAYOUTS[kind].columns, errors="ignore")
+        return check_for_speech_ids(table, others, self.report)
+
     def _has_columns(self, table: Table, layout: Layout) -> bool:
-        missing = min(
-            ([name for name in names if name not in table.frame] for names in layout.required),
-            key=len,
-        )
-        if missing:
-            wanted = "; or ".join(", ".join(names) for names in layout.required)
+        if missing := layout.missing_from(table.frame.columns):
+            wanted = layout.offered_under(self.task)
             self.report.fault(
                 Place(table.name, None),
                 f"has no column {', '.join(missing)}. It needs {wanted}, and has "

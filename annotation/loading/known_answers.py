@@ -1,26 +1,36 @@
 """Plans the tests file. Loading another answer for the same claim corrects the test."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
+from annotation.errors import InputError
 from annotation.loading.draft import Draft
+from annotation.loading.ids import derived_claim_key
 from annotation.loading.report import Report
-from annotation.loading.rows import KnownAnswerRow, derived_key
+from annotation.loading.rows import ClaimRow, KnownAnswerRow
 from annotation.models import KnownAnswer, Speech
 from annotation.planning.known_answers import reason_for
 from annotation.sentences.splitting import split_sentences
 from annotation.sentences.words import words_of
 
 
+@dataclass(frozen=True)
+class _Test:
+    """A row, once it is matched with the project's speeches, claims and labels."""
+
+    speech: Speech
+    claim: ClaimRow
+    answer: str
+    reason: str
+    sentence: str
+
+
 def plan_known_answers(draft: Draft, rows: Sequence[KnownAnswerRow], report: Report) -> None:
-    speeches, language = draft.speeches, draft.project.task.language
-    first: dict[tuple[int, str], KnownAnswerRow] = {}
+    language = draft.project.task.language
+    first: dict[tuple[int, str], _Test] = {}
     new = []
-    for row in rows:
-        claim = row.claim
-        if claim.speech not in speeches:
-            report.unknown_speech(claim.place, claim.speech)
-            continue
-        speech = speeches[claim.speech]
+    for row in _matched(draft, rows, report) if rows else ():
+        speech, claim = row.speech, row.claim
         if (earlier := first.setdefault((speech.pk, claim.fingerprint), row)) is not row:
             if earlier.answer != row.answer:
                 report.fault(
@@ -37,7 +47,7 @@ def plan_known_answers(draft: Draft, rows: Sequence[KnownAnswerRow], report: Rep
             new.append(
                 KnownAnswer(
                     speech=speech,
-                    claim_key=derived_key(claim.fingerprint),
+                    claim_key=derived_claim_key(claim.fingerprint),
                     claim=claim.text,
                     fingerprint=claim.fingerprint,
                     answer=row.answer,
@@ -50,7 +60,31 @@ def plan_known_answers(draft: Draft, rows: Sequence[KnownAnswerRow], report: Rep
     report.added["tests"] += len(new)
 
 
-def _sentence(row: KnownAnswerRow, speech: Speech, language: str, report: Report) -> dict[str, int]:
+def _matched(draft: Draft, rows: Sequence[KnownAnswerRow], report: Report) -> Iterator[_Test]:
+    task = draft.project.task
+    pairs = {(pair.speech_id, pair.claim_key): pair for pair in draft.pairs}
+    for row in rows:
+        claim = row.claim
+        speech = draft.speech_named(claim.speech, claim.place, report)
+        try:
+            answer = row.answer.key_under(task)
+        except InputError as error:
+            report.fault(claim.place, str(error))
+            continue
+        if row.sentence and not task.takes_evidence(answer):
+            report.fault(
+                claim.place, f"no sentence can show the answer {answer}. Leave that cell empty."
+            )
+        elif speech and claim.text:
+            yield _Test(speech, claim, answer, row.reason, row.sentence)
+        elif speech and (pair := pairs.get((speech.pk, claim.key))):
+            claim = replace(claim, text=pair.claim, fingerprint=pair.fingerprint)
+            yield _Test(speech, claim, answer, row.reason, row.sentence)
+        elif speech:
+            report.unknown_claim(claim.place, speech.key, key=claim.key)
+
+
+def _sentence(row: _Test, speech: Speech, language: str, report: Report) -> dict[str, int]:
     """The fields that place the row's sentence, which any of its words in a row may stand for."""
     if not row.sentence:
         return {}
@@ -73,9 +107,7 @@ def _sentence(row: KnownAnswerRow, speech: Speech, language: str, report: Report
     return {}
 
 
-def _correct(
-    known: KnownAnswer, row: KnownAnswerRow, sentence: Mapping[str, int], report: Report
-) -> bool:
+def _correct(known: KnownAnswer, row: _Test, sentence: Mapping[str, int], report: Report) -> bool:
     """Say whether it has changed."""
     reason = reason_for(
         row.answer, row.reason or None, old_answer=known.answer, old_reason=known.reason

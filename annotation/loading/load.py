@@ -25,6 +25,8 @@ from annotation.loading.votes import plan_votes
 from annotation.log import COMMAND_LINE, Actor
 from annotation.models import Audience, Pair, Project
 from annotation.planning.replanning import bring_tests_back
+from annotation.task.definition import Task
+from annotation.task.shipped import CLAIMS
 
 MOST_PLANS = 5
 
@@ -75,7 +77,7 @@ def load(
     project.refresh_from_db()
     refuse_if_archived(project)
     stored = project.speeches.values_list("key", flat=True)
-    files = read_files(sources, stored_speeches=stored, track=track)
+    files = read_files(sources, task=project.task, stored_speeches=stored, track=track)
     return load_files(
         project=project, files=files, replacing=replacing, dry_run=dry_run, actor=actor
     )
@@ -114,11 +116,15 @@ def load_files(
 
 
 def read_files(
-    sources: Sources, *, stored_speeches: Iterable[str] = (), track: Tracker = untracked
+    sources: Sources,
+    *,
+    task: Task = CLAIMS,
+    stored_speeches: Iterable[str] = (),
+    track: Tracker = untracked,
 ) -> ReadFiles:
     """The slow part of a load, which decodes all the audio. Hold no lock meanwhile."""
     report = Report(track=track)
-    reader = FileReader(sources.renames, report, sources.encoding)
+    reader = FileReader(sources.renames, task, report, sources.encoding)
     contents = Contents()
     if sources.speeches and (table := reader.read(sources.speeches, "speeches")):
         contents.speeches = rows.speech_rows(table, report)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol, TypeVar
 
 from annotation.errors import Fault
+from annotation.loading.ids import DERIVED_SPEECH_KEY
 from annotation.models import Subject
 from annotation.wording import plural, some_of
 
@@ -86,8 +87,21 @@ class Report:
         self.faults.append(Fault(place.file, place.row, message))
 
     def unknown_speech(self, place: Place, key: str) -> None:
-        if "speeches" not in self.unreadable and key not in self.faulty_speeches:
+        if "speeches" in self.unreadable or key in self.faulty_speeches:
+            return
+        if DERIVED_SPEECH_KEY.fullmatch(key):
+            self.fault(place, "no speech has this row's text. Load it first, or give a speech_id.")
+        else:
             self.fault(place, f'no speech has the id "{key}". Load it first, or correct the id.')
+
+    def unknown_claim(self, place: Place, speech: str, *, key: str, text: str = "") -> None:
+        if "claims" not in self.unreadable:
+            what, value = ("text", text) if text and not key else ("id", key)
+            self.fault(
+                place,
+                f'speech "{speech}" has no claim with the {what} "{value}". '
+                f"Load it first, or correct the {what}.",
+            )
 
     def stay_withdrawn(self, names: Sequence[str], one: str, many: str) -> None:
         self.warnings.append(

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from annotation import limits
-from annotation.labels import LABELS, NO_MENTION, parse_label
+from annotation.loading.ids import derived_speech_key
+from annotation.loading.labels import GivenLabel, label_column
 from annotation.loading.report import Place, Report
 from annotation.sentences.words import fingerprint
 from annotation.tables import Table
@@ -15,10 +16,6 @@ STANCES = {
     **dict.fromkeys(("pro", "for", "1", "+1", "1.0"), "pro"),
     **dict.fromkeys(("con", "against", "-1", "-1.0"), "con"),
 }
-
-
-def derived_key(claim_fingerprint: str) -> str:
-    return f"c-{claim_fingerprint[:12]}"
 
 
 @dataclass(frozen=True)
@@ -46,7 +43,7 @@ class SpeechRow:
 @dataclass(frozen=True)
 class KnownAnswerRow:
     claim: ClaimRow
-    answer: str
+    answer: GivenLabel
     reason: str
     sentence: str
 
@@ -64,8 +61,11 @@ class Cells:
         self.report.fault(self.place, message)
         self.faulty = True
 
+    def __getitem__(self, column: str) -> str:
+        return self.values.get(column, "")
+
     def text(self, column: str, limit: limits.Limit | int, *, required: bool = True) -> str:
-        value = self.values[column]
+        value = self[column]
         if required and not value:
             self.fault(f"{column} is empty. Fill it in, or remove the row.")
         elif len(value) > (limit if isinstance(limit, int) else limit.value):
@@ -75,24 +75,26 @@ class Cells:
     def key(self, column: str, *, required: bool = True) -> str:
         return self.text(column, limits.KEY_CHARACTERS, required=required)
 
-    def topic(self) -> str:
-        topic = self.text("topic", limits.TOPIC_CHARACTERS)
+    def speech(self) -> str:
+        """The id of the speech that the row is about, which its text may stand for."""
+        if self["text"] and not self["speech_id"]:
+            return derived_speech_key(self["text"])
+        return self.key("speech_id")
+
+    def topic(self, *, required: bool) -> str:
+        topic = self.text("topic", limits.TOPIC_CHARACTERS, required=required)
         return " ".join(unicodedata.normalize("NFC", topic).split())
 
     def stance(self, *, required: bool) -> str:
-        value = self.values["stance"]
+        value = self["stance"]
         if (value or required) and value.casefold() not in STANCES:
             self.fault(f'the stance "{value}" is not known. Write pro or con.')
         return STANCES.get(value.casefold(), "")
 
     def claim(self, *, speech: str = "", topic: str = "", stance: str = "") -> ClaimRow:
         text = self.text("claim", limits.CLAIM_CHARACTERS)
-        key = self.key("claim_id", required=False) if "claim_id" in self.values else ""
+        key = self.key("claim_id", required=False)
         return ClaimRow(self.place, key, text, fingerprint(text), speech, topic, stance)
-
-
-def unknown_label(column: str, value: str) -> str:
-    return f'the {column} "{value}" is not known. Write one of {", ".join(LABELS)}.'
 
 
 def _rows(table: Table, report: Report) -> Iterator[Cells]:
@@ -105,14 +107,14 @@ def _rows(table: Table, report: Report) -> Iterator[Cells]:
 def speech_rows(table: Table, report: Report) -> list[SpeechRow]:
     first: dict[str, SpeechRow] = {}
     for cells in _rows(table, report):
-        key = cells.key("speech_id")
+        key = cells.key("speech_id", required=False) or derived_speech_key(cells["text"])
         row = SpeechRow(
             place=cells.place,
             key=key,
-            topic=cells.topic(),
+            topic=cells.topic(required=False),
             text=cells.text("text", limits.SPEECH_CHARACTERS),
             stance=cells.stance(required=False),
-            audio=cells.values["audio"],
+            audio=cells["audio"],
             claims=_listed_claims(cells, key),
         )
         if cells.faulty:
@@ -131,7 +133,7 @@ def speech_rows(table: Table, report: Report) -> list[SpeechRow]:
 
 def _listed_claims(cells: Cells, speech: str) -> list[ClaimRow]:
     try:
-        items = json.loads(cells.values["claims"] or "[]")
+        items = json.loads(cells["claims"] or "[]")
     except (ValueError, RecursionError):
         items = None
     claims = []
@@ -158,28 +160,30 @@ def _is_storable(value: object) -> bool:
 
 def claim_rows(table: Table, report: Report) -> list[ClaimRow]:
     """A row that names a speech is a claim of that speech; one that does not, of its topic."""
-    by_topic = bool(table.frame["topic"].ne("").any())
+    by_topic = "topic" in table.frame and bool(table.frame["topic"].ne("").any())
     rows = []
     for cells in _rows(table, report):
-        if cells.values["speech_id"] or not by_topic:
-            row = cells.claim(speech=cells.key("speech_id"))
+        if cells["speech_id"] or not by_topic:
+            row = cells.claim(speech=cells.speech())
         else:
-            row = cells.claim(topic=cells.topic(), stance=cells.stance(required=True))
+            topic = cells.topic(required=True)
+            row = cells.claim(topic=topic, stance=cells.stance(required=True))
         if not cells.faulty:
             rows.append(row)
     return rows
 
 
 def known_answer_rows(table: Table, report: Report) -> list[KnownAnswerRow]:
+    """A row with a claim_id needs no claim."""
+    column = label_column(table, "answer")
     rows = []
     for cells in _rows(table, report):
-        claim = cells.claim(speech=cells.key("speech_id"))
+        if cells["claim"] or not cells["claim_id"]:
+            claim = cells.claim(speech=cells.speech())
+        else:
+            claim = ClaimRow(cells.place, cells.key("claim_id"), "", "", cells.speech())
         reason = cells.text("reason", limits.CLAIM_CHARACTERS, required=False)
-        answer = parse_label(cells.values["answer"])
-        if answer is None:
-            cells.fault(unknown_label("answer", cells.values["answer"]))
-        elif answer == NO_MENTION and cells.values["sentence"]:
-            cells.fault("a claim that is not mentioned has no sentence. Leave that cell empty.")
-        elif not cells.faulty:
-            rows.append(KnownAnswerRow(claim, answer, reason, cells.values["sentence"]))
+        answer = GivenLabel(column, cells[column])
+        if not cells.faulty:
+            rows.append(KnownAnswerRow(claim, answer, reason, cells["sentence"]))
     return rows

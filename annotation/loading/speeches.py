@@ -14,7 +14,7 @@ from annotation.models import Speech
 def plan_speeches(
     draft: Draft, rows: Sequence[SpeechRow], recordings: Mapping[str, Recording], report: Report
 ) -> None:
-    """An empty stance leaves a stored one alone."""
+    """An empty topic or stance leaves a stored one alone."""
     new, changed, moved = [], [], set()
     for row in rows:
         speech = draft.speeches.get(row.key)
@@ -31,7 +31,7 @@ def plan_speeches(
             continue
         # Filling in a stance changes nothing that anyone saw, and no test was built on it.
         changes_side = bool(row.stance and speech.stance) and row.stance != speech.stance
-        moves = changes_side or row.topic != speech.topic
+        moves = changes_side or row.topic not in ("", speech.topic)
         side = (speech.topic, speech.stance)
         if _update(draft, speech, row, report, moves=moves):
             changed.append(speech)
@@ -50,7 +50,7 @@ def plan_speeches(
 
 def _update(draft: Draft, speech: Speech, row: SpeechRow, report: Report, *, moves: bool) -> bool:
     """Say whether it has changed."""
-    given = (row.topic, row.stance or speech.stance, row.text)
+    given = (row.topic or speech.topic, row.stance or speech.stance, row.text)
     if given == (speech.topic, speech.stance, speech.text):
         return False
     is_reworded = row.text != speech.text
@@ -95,7 +95,7 @@ def _remove_topic_pairs(draft: Draft, speeches: set[int]) -> None:
     draft.removed_pairs += sorted(removed)
     draft.pairs = [pair for pair in draft.pairs if pair.pk not in removed]
     for pk in removed:
-        draft.pair_keys.pop(pk, None)
+        draft.pair_names.pop(pk, None)
 
 
 def _attach_audio(

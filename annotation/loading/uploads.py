@@ -16,7 +16,7 @@ from annotation.db.transactions import locked, refuse_if_archived
 from annotation.errors import ConflictError, FileError, InputError
 from annotation.loading import Sources, load
 from annotation.loading.differences import differences
-from annotation.loading.files import LAYOUTS
+from annotation.loading.layouts import LAYOUTS
 from annotation.loading.replacing import Replacing, SeenTextsError, correct, version_of
 from annotation.loading.report import NewText
 from annotation.log import COMMAND_LINE, Actor

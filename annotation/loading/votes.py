@@ -6,18 +6,12 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
-from annotation.labels import (
-    LABEL_OF_LETTER,
-    LETTERS,
-    MENTIONED,
-    NO_MENTION,
-    UNANSWERED,
-)
 from annotation.loading.answers import AnswerRow, checked_answers
 from annotation.loading.draft import Ballots, Draft
 from annotation.loading.report import Place, Report
 from annotation.models import Batch, Judgment, Member, Question, Unit
 from annotation.tables import Table
+from annotation.task.definition import ALL_LABELS, UNANSWERED, YES_OR_NO, Task
 from annotation.wording import plural, some_of
 
 
@@ -30,24 +24,26 @@ def plan_votes(draft: Draft, table: Table, audience: str, report: Report) -> Non
     if gone := {name for name in names if Member.digest_of_name(name) in erased}:
         report.warnings.append(f"Left out the votes of {plural(len(gone), 'erased annotator')}.")
         answers = (answer for answer in answers if answer.name not in gone)
-    ballots = _new_ballots(answers, draft.imported, report)
+    ballots = _new_ballots(answers, draft.imported, draft.project.task, report)
     if not ballots or report.faults:
         return
     _plan_batch(draft, audience, _units_of(draft, ballots), ballots, report)
     report.added["votes"] += sum(map(len, ballots.values()))
 
 
-def _new_ballots(answers: Iterable[AnswerRow], imported: Ballots, report: Report) -> Ballots:
+def _new_ballots(
+    answers: Iterable[AnswerRow], imported: Ballots, task: Task, report: Report
+) -> Ballots:
     ballots: Ballots = defaultdict(dict)
     for place, pair, name, label in answers:
-        letter = LETTERS[label]
+        letter = task.letter_of[label]
         known = imported.get(pair, {}).get(name) or ballots[pair].setdefault(name, letter)
         if known != letter:
             report.fault(
                 place,
-                f'{name} has already voted "{LABEL_OF_LETTER[known]}" on this pair, in this file '
-                "or an earlier one. A vote is never changed: remove one of the two rows, or void "
-                "the earlier file's batch.",
+                f'{name} has already voted "{task.key_of_letter[known]}" on this pair, in this '
+                "file or an earlier one. A vote is never changed: remove one of the two rows, or "
+                "void the earlier file's batch.",
             )
     return ballots
 
@@ -60,9 +56,9 @@ class _VotedUnit(NamedTuple):
 
 def _units_of(draft: Draft, ballots: Ballots) -> list[_VotedUnit]:
     by_speech = defaultdict(list)
-    for pair, (speech_key, _) in draft.pair_keys.items():
+    for pair, name in draft.pair_names.items():
         if pair in ballots:
-            by_speech[draft.speeches[speech_key].pk].append(pair)
+            by_speech[name.speech].append(pair)
     units = []
     for speech, of_speech in by_speech.items():
         count = math.ceil(len(of_speech) / draft.project.max_claims)
@@ -79,14 +75,13 @@ def _plan_batch(
     draft.voters = {name for unit in units for name in unit.voters}
     members = _member_ids(draft, sorted(draft.voters), report)
     set_aside = draft.voter_rules.set_aside
-    letters = {letter for ballot in ballots.values() for letter in ballot.values()}
     batch = Batch(
         project=draft.project,
         name=_free_name(f"imported-{audience}", draft.batch_names),
         audience=audience,
         state=Batch.State.CLOSED,
         imported=True,
-        labels="binary" if letters <= {LETTERS[MENTIONED], LETTERS[NO_MENTION]} else "three",
+        labels=_label_set(draft.project.task, ballots),
         quota=max(len(unit.voters) for unit in units),
         price=Decimal(0),
     )
@@ -117,6 +112,13 @@ def _plan_batch(
             judgments["exclusion"].append(set_aside.get(name, ""))
     draft.rows.add(Question, questions)
     draft.rows.add(Judgment, judgments, project_id=draft.project.pk)
+
+
+def _label_set(task: Task, ballots: Ballots) -> str:
+    letters = {letter for ballot in ballots.values() for letter in ballot.values()}
+    given = {task.key_of_letter[letter] for letter in letters}
+    is_yes_or_no = task.any_positive and given <= set(task.offered(YES_OR_NO))
+    return YES_OR_NO if is_yes_or_no else ALL_LABELS
 
 
 def _member_ids(draft: Draft, names: list[str], report: Report) -> dict[str, int]:

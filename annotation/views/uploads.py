@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from annotation.errors import ConflictError
 from annotation.loading import removing, uploads
-from annotation.loading.files import LAYOUTS
+from annotation.loading.layouts import LAYOUTS, Layout
 from annotation.models import Audience, Upload
 from annotation.people.access import Access, Right, upload_kinds, visible_uploads
 from annotation.tables.decoding import COMMON_ENCODINGS
@@ -58,13 +58,17 @@ class EncodingForm(forms.Form):
         self.fields["encoding"] = forms.ChoiceField(choices=choices.items(), required=False)
 
 
+def layout_of(upload: Upload) -> Layout:
+    return LAYOUTS[upload.kind].offered_under(upload.project.task) if upload.name else Layout(())
+
+
 class ColumnsForm(forms.Form):
     """A choice among the file's columns for each of ours."""
 
     def __init__(self, upload: Upload, data: Any) -> None:
         super().__init__(data, initial={**upload.columns, "audience": upload.audience})
-        self.required = LAYOUTS[upload.kind].required if upload.name else ()
-        for ours in LAYOUTS[upload.kind].columns if upload.name else []:
+        self.layout = layout_of(upload)
+        for ours in self.layout.columns:
             none = [] if ours in upload.header else [("", "Not in this file")]
             choices = [*none, *((name, name) for name in upload.header)]
             self.fields[ours] = forms.ChoiceField(label=ours, choices=choices, required=False)
@@ -72,8 +76,8 @@ class ColumnsForm(forms.Form):
             self.fields["audience"] = forms.ChoiceField(label="Who voted", choices=Audience.choices)
 
     def clean(self) -> None:
-        gaps = [[name for name in of if not self.cleaned_data.get(name)] for of in self.required]
-        if missing := min(gaps, key=len, default=[]):
+        chosen = [name for name, theirs in self.cleaned_data.items() if theirs]
+        if missing := self.layout.missing_from(chosen):
             raise forms.ValidationError(f"Choose the file's column for {' and '.join(missing)}.")
 
 
@@ -88,7 +92,8 @@ def upload_list(request: HttpRequest, access: Access) -> HttpResponse:
             )
             return redirect("upload", access.project.slug, upload.pk)
     rows = paged(request, visible_uploads(access).order_by("-pk").defer("first_rows", "faults"))
-    layouts = [(of.label, LAYOUTS[of].required) for of in upload_kinds(access) if of in LAYOUTS]
+    kinds = (kind for kind in upload_kinds(access) if kind in LAYOUTS)
+    layouts = [(kind.label, LAYOUTS[kind].offered_under(access.project.task)) for kind in kinds]
     return show(request, access, "annotation/uploads.html", form=form, rows=rows, layouts=layouts)
 
 

@@ -61,7 +61,7 @@ def test_every_fault_is_listed_with_file_and_row_and_nothing_changes(empty):
         lambda: empty.load(
             speeches=[
                 ("a", TOPIC, "pro", "Fine."),
-                ("b", "", "sideways", "Two faults."),
+                ("b", TOPIC, "sideways", ""),
                 ("a", TOPIC, "pro", "Another text."),
             ],
             claims=[
@@ -77,7 +77,7 @@ def test_every_fault_is_listed_with_file_and_row_and_nothing_changes(empty):
         'claims.csv, row 4: no speech has the id "z". Load it first, or correct the id.',
         'claims.csv, row 5: the claim id "c1" has another text in claims.csv, row 2. '
         "Give each claim its own id.",
-        "speeches.csv, row 3: topic is empty. Fill it in, or remove the row.",
+        "speeches.csv, row 3: text is empty. Fill it in, or remove the row.",
         'speeches.csv, row 3: the stance "sideways" is not known. Write pro or con.',
         'speeches.csv, row 4: row 2 has a different speech with the id "a". '
         "Give each speech its own id.",
@@ -101,19 +101,19 @@ def test_dry_run_reports_without_storing(empty):
 
 
 def test_missing_column_names_the_option_that_maps_it(empty, tmp_path):
-    path = write_csv(tmp_path / "s.csv", "id,topic,text", ("a", TOPIC, "One."))
+    path = write_csv(tmp_path / "s.csv", "id,topic,body", ("a", TOPIC, "One."))
 
     def attempt(**renames):
         return load(project=empty.project, sources=Sources(speeches=path, renames=renames))
 
     [fault] = faults(attempt)
-    assert "has no column speech_id" in fault
-    assert "--column speech_id=YOUR_COLUMN" in fault
-    [fault] = faults(lambda: attempt(speech_id="id", stance="side"))
+    assert "has no column text" in fault
+    assert "--column text=YOUR_COLUMN" in fault
+    [fault] = faults(lambda: attempt(text="body", speech_id="id", stance="side"))
     assert fault.startswith('--column stance=side: no file that takes "stance" has a column')
     with pytest.raises(InputError, match='"id" is not a column of ours'):
         attempt(id="speech_id")
-    assert attempt(speech_id="id").added["speeches"] == 1
+    assert attempt(text="body", speech_id="id").added["speeches"] == 1
 
 
 def test_json_speeches_may_list_their_claims(empty, tmp_path):
