@@ -2,32 +2,31 @@
 
 import numpy as np
 
-from aggregation.rules.auto import ensemble
+from aggregation.rules.auto import median_posterior, with_vote_shares
 from aggregation.rules.auto.difficulty import difficulty_model
 from aggregation.rules.design import Design
-from aggregation.rules.votes import UNKNOWN, Floats, Votes, leaders
-
-NO_EVIDENCE = 0.5
+from aggregation.rules.votes import UNKNOWN, Floats, Votes, last_leader
 
 
 def doubt(votes: Votes) -> Floats:
-    """For each item, the posterior probability of the label that `auto` did not choose.
+    """For each item, the posterior probability of the labels that `auto` did not choose.
 
-    The votes have two labels, and 1 is mentioned. An item with a known answer has no doubt.
+    The votes' labels are a task's sides. An item with a known answer has no doubt.
 
-    The posterior is that of the difficulty model alone, which knows that annotators err together
-    on a hard pair. `auto`'s own probabilities are blended with the vote shares, and overstate
-    doubt. Where the model and `auto` disagree, doubt is above a half.
+    `auto`'s own probabilities are blended with the vote shares, and overstate doubt. With two sides
+    the posterior is that of the difficulty model alone, which knows that annotators err together on
+    a hard pair; where it disagrees with `auto`, doubt is above a half. With more sides it is that
+    of `auto`'s other models.
     """
-    if votes.n_labels != 2:
-        raise ValueError("Doubt is about mentioned or not, so the votes must have two labels.")
-    doubts = np.full(votes.n_items, NO_EVIDENCE)
+    doubts = np.full(votes.n_items, 1 - 1 / votes.n_labels)
     if len(votes.item):
         design = Design(votes)
-        posterior = difficulty_model(design)
-        is_mentioned = leaders(ensemble(design, posterior))[:, 1]
-        of_other_label = np.where(is_mentioned, posterior[:, 0], posterior[:, 1])
+        by_difficulty = difficulty_model(design) if votes.n_labels == 2 else None
+        median = median_posterior(design, by_difficulty)
+        posterior = median if by_difficulty is None else by_difficulty
+        chosen, _ = last_leader(with_vote_shares(design, median))
+        is_other = np.arange(votes.n_labels) != chosen[:, None]
         has_votes = votes.counts.any(axis=1)
-        doubts[has_votes] = design.for_items(of_other_label)[has_votes]
+        doubts[has_votes] = design.for_items(posterior.sum(axis=1, where=is_other))[has_votes]
     doubts[votes.known != UNKNOWN] = 0
     return doubts

@@ -14,14 +14,13 @@ from aggregation.adaptive.rounds import Round, plan_round
 from aggregation.labels.ballots import by_experts, code_votes, voting
 from aggregation.labels.labelling import pairs_decided_by
 from aggregation.models import Label
-from aggregation.rules.votes import UNKNOWN
 from annotation.models import Audience, Batch, Project, Scheme, Unit
 from annotation.planning.hidden_tests import MaterialFinder
-from annotation.planning.packing import plan_units
 from annotation.planning.rounds import RoundReview
 from annotation.planning.storing import PlannedUnit, asks_of
 from annotation.serving.takers import Takers
-from annotation.snapshots.snapshot import NO_MENTION_CODE, Snapshot
+from annotation.snapshots.frames import sides_of
+from annotation.snapshots.snapshot import Snapshot
 
 
 def live_adaptive_batches(project: Project) -> QuerySet[Batch]:
@@ -44,7 +43,7 @@ class _Reviewer:
     ) -> None:
         self._batch, self._snapshot, self._takers, self._leased = batch, snapshot, takers, leased
         self._for_experts = batch.audience == Audience.EXPERTS
-        self._tests_used: Counter[bool] = Counter()
+        self._tests_used: Counter[int] = Counter()
 
     def review(self) -> RoundReview:
         units = self._units()
@@ -106,13 +105,13 @@ class _Reviewer:
         )
         given = snapshot.known_pairs.set_index("pair")["known"]
         votes = code_votes(snapshot, taken, given[:0] if for_experts else given)
-        two_labels = replace(
+        on_sides = replace(
             votes,
-            label=(votes.label != NO_MENTION_CODE).astype(np.intp),
-            n_labels=2,
-            known=np.where(votes.known == UNKNOWN, UNKNOWN, votes.known != NO_MENTION_CODE),
+            label=sides_of(snapshot.task, votes.label).astype(np.intp),
+            n_labels=snapshot.task.n_sides,
+            known=sides_of(snapshot.task, votes.known).astype(np.intp),
         )
-        doubts = pd.Series(doubt(two_labels), votes.item_ids)
+        doubts = pd.Series(doubt(on_sides), votes.item_ids)
         source = Label.Source.EXPERTS if for_experts else Label.Source.VOTES
         return doubts[doubts.index.isin(pairs_decided_by(snapshot, self._batch.project, source))]
 
@@ -121,15 +120,17 @@ class _Reviewer:
     ) -> list[PlannedUnit]:
         project = self._batch.project
         speech = project.speeches.defer("text").get(pk=speech_id)
-        plans = plan_units(
+        plans = self._finder.plan_units(
+            self._batch,
             [int(pairs.index[place]) for group in planned.groups for place in group],
             self._finder.for_later_round(speech, units=len(planned.groups)),
-            max_claims=project.max_claims,
-            hidden_tests=project.hidden_tests,
-            used=self._tests_used,
+            self._tests_used,
         )
         alike = {"batch": self._batch, "speech": speech, "round": number, "quota": planned.quota}
-        return [PlannedUnit(Unit(awaits_review=True, **alike), asks_of(plan)) for plan in plans]
+        return [
+            PlannedUnit(Unit(awaits_review=True, **alike), asks_of(plan, self._batch))
+            for plan in plans
+        ]
 
     def _round_for_a_taker(self, speech: int, pairs: pd.DataFrame) -> Round | None:
         """Preferring whoever has met the fewest of the pairs."""

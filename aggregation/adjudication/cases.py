@@ -32,7 +32,7 @@ class Case:
 
     @property
     def tally(self) -> Tally:
-        return tally_of(self.votes)
+        return tally_of(self.pair.speech.project.task, self.votes)
 
 
 def open_pairs(

@@ -8,12 +8,14 @@ from aggregation.rules import rule_named
 from aggregation.rules.registry import LEARN_FROM_KNOWN_ANSWERS
 from aggregation.rules.two_steps import decide_in_two_steps
 from aggregation.rules.votes import UNKNOWN, Votes
-from annotation.labels import LABELS
 from annotation.models import Audience, Project, Scheme
 from annotation.snapshots.frames import ABSENT
-from annotation.snapshots.snapshot import NO_MENTION_CODE, Snapshot
+from annotation.snapshots.snapshot import Snapshot
+from annotation.task.definition import Task
 
-COUNT_COLUMNS = [f"n_{label}" for label in LABELS]
+
+def count_columns(task: Task) -> list[str]:
+    return [f"n_{key}" for key in task.answer_keys]
 
 
 def superseded(snapshot: Snapshot) -> NDArray[np.bool_]:
@@ -52,11 +54,12 @@ def decide(
     """A row per item that is not a test."""
     votes = code_votes(snapshot, chosen, known)
     rule = rule_named(project.method, tolerance=project.tolerance)
-    labels = decide_in_two_steps(votes, rule).set_index(votes.item_ids)
-    labels["label"] = pd.array(LABELS, dtype="str").take(labels["label"].to_numpy())
-    labels[COUNT_COLUMNS] = votes.counts
-    against = votes.counts[:, NO_MENTION_CODE] / votes.counts.sum(axis=1)
-    labels["agreement"] = np.maximum(against, 1 - against).round(12)
+    task = snapshot.task
+    labels = decide_in_two_steps(votes, rule, task).set_index(votes.item_ids)
+    labels["label"] = pd.array(task.answer_keys, dtype="str").take(labels["label"].to_numpy())
+    labels[count_columns(task)] = votes.counts
+    by_side = votes.counts @ np.eye(task.n_sides)[list(task.sides.values())]
+    labels["agreement"] = (by_side.max(axis=1) / by_side.sum(axis=1)).round(12)
     return labels[labels.index > 0]
 
 
@@ -74,7 +77,17 @@ def code_votes(
     is_test = (answers["known"] != ABSENT).to_numpy()
     known[item[is_test]] = answers["known"][is_test]
     label = answers["label"].to_numpy(np.intp)
-    return Votes(item, annotator, label, item_ids, len(members), len(LABELS), known.astype(np.intp))
+    n_labels = len(snapshot.task.answers)
+    return Votes(item, annotator, label, item_ids, len(members), n_labels, known.astype(np.intp))
+
+
+def certain_shares(task: Task, labels: NDArray[np.str_]) -> dict[str, NDArray[np.float64]]:
+    """The `p_` columns of labels that are not in doubt."""
+    is_coarse = ~np.isin(labels, task.keys)
+    return {
+        f"p_{key}": np.where(is_coarse & task.is_positive(key), np.nan, labels == key)
+        for key in task.keys
+    }
 
 
 def quota_met(snapshot: Snapshot, *, experts: bool) -> "pd.Series[bool]":

@@ -7,7 +7,6 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
 from django.db.models.functions import Substr
 
 from aggregation.models import Label
-from annotation.labels import EXPLICIT, IMPLICIT, MENTIONED, NO_MENTION
 from annotation.models import Project, Question, Scheme, Unit
 
 _POSITIVE = Q(sentences_positive__gt=0)
@@ -20,6 +19,7 @@ class Comparison:
     positive: dict[str, int]
     negative: dict[str, int]
     sentences: int
+    absent_key: str
 
     @property
     def pairs(self) -> int:
@@ -35,16 +35,16 @@ class Comparison:
 
     @property
     def speech_positives(self) -> int:
-        return self.pairs - self.positive[NO_MENTION] - self.negative[NO_MENTION]
+        return self.pairs - self.positive[self.absent_key] - self.negative[self.absent_key]
 
     @property
     def missed(self) -> int:
-        """Mentioned in the speech, but in none of the sentences that were judged."""
-        return self.sentence_negatives - self.negative[NO_MENTION]
+        """Positive in the speech, but in none of the sentences that were judged."""
+        return self.sentence_negatives - self.negative[self.absent_key]
 
     @property
     def differing(self) -> int:
-        return self.missed + self.positive[NO_MENTION]
+        return self.missed + self.positive[self.absent_key]
 
     @property
     def speech_positive_share(self) -> float | None:
@@ -56,8 +56,10 @@ class Comparison:
 
     @property
     def confirmed_share(self) -> float | None:
-        """Of the sentence-level positives, those that are mentioned at speech level."""
-        return _share(self.sentence_positives - self.positive[NO_MENTION], self.sentence_positives)
+        """Of the sentence-level positives, those that are positive at speech level."""
+        return _share(
+            self.sentence_positives - self.positive[self.absent_key], self.sentence_positives
+        )
 
     @property
     def missed_share(self) -> float | None:
@@ -74,7 +76,7 @@ def _share(part: int, whole: int) -> float | None:
 
 
 def compare_schemes(project: Project) -> Comparison:
-    """As of the last refresh. A column for a plain `mentioned` appears only if a pair has it."""
+    """As of the last refresh. A column for `any_positive` appears only if a pair has it."""
     groups = _compared(project).values_list("label")
     positive: Counter[str] = Counter()
     negative: Counter[str] = Counter()
@@ -84,22 +86,24 @@ def compare_schemes(project: Project) -> Comparison:
     ):
         positive[label], negative[label] = positives, pairs - positives
         sentences += judged
-    labels = [EXPLICIT, IMPLICIT, MENTIONED, NO_MENTION]
-    if MENTIONED not in positive:
-        labels.remove(MENTIONED)
+    task = project.task
+    coarse = [key for key in positive if key not in task.keys]
+    labels = [*task.positive_keys, *coarse, *task.negative_keys]
     return Comparison(
         {label: positive[label] for label in labels},
         {label: negative[label] for label in labels},
         sentences,
+        task.negative_keys[-1],
     )
 
 
 def differing_pairs(project: Project) -> QuerySet[Label]:
     """Each has `likeliest`, the text of its sentence. Those that only a sentence found lead."""
     length = F("sentence_end") - F("sentence_start")
+    is_absent = Q(label=project.task.absent_key)
     return (
         _compared(project)
-        .filter(Q(label=NO_MENTION) & _POSITIVE | ~Q(label=NO_MENTION) & ~_POSITIVE)
+        .filter(is_absent & _POSITIVE | ~is_absent & ~_POSITIVE)
         .select_related("pair__speech")
         .defer("pair__speech__text")
         .annotate(likeliest=Substr("pair__speech__text", F("sentence_start") + 1, length))

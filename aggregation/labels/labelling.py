@@ -5,17 +5,24 @@ import pandas as pd
 from django.db.models import QuerySet
 from numpy.typing import NDArray
 
-from aggregation.labels.ballots import COUNT_COLUMNS, by_experts, decide, quota_met, voting
+from aggregation.labels.ballots import (
+    by_experts,
+    certain_shares,
+    count_columns,
+    decide,
+    quota_met,
+    voting,
+)
 from aggregation.labels.sentence_labels import (
     SUMMARY_COLUMNS,
     pairs_by_sentences,
 )
 from aggregation.labels.standing_rulings import standing_rulings
 from aggregation.models import Label, Ruling
-from annotation.labels import EXPLICIT, IMPLICIT, LABELS, MENTIONED, NO_MENTION
 from annotation.models import Project, Scheme
 from annotation.snapshots.frames import frame_of
 from annotation.snapshots.snapshot import Snapshot
+from annotation.task.definition import Task
 
 
 def compute_labels(
@@ -38,15 +45,15 @@ def compute_labels(
     experts["complete"] = quota_met(snapshot, experts=True).reindex(experts.index)
 
     agreed = experts.loc[experts["complete"] & ~experts["tie"], "label"]
-    settled = ruled["label"].combine_first(agreed).map(LABELS.index)
+    settled = ruled["label"].combine_first(agreed).map(snapshot.task.answer_keys.index)
     pooled = decide(snapshot, votes & ~by_expert, project, settled.combine_first(given))
     pooled["source"] = Label.Source.VOTES.value
     pooled["complete"] = quota_met(snapshot, experts=False).reindex(pooled.index)
 
-    labels = pd.concat([experts, _known(snapshot.known_pairs, pooled), pooled])
+    labels = pd.concat([experts, _known(snapshot, pooled), pooled])
     source = _sources(snapshot, votes).reindex(labels.index)
     labels = _with_sentences(labels[labels["source"] == source], snapshot, sentences)
-    return _with_rulings(labels, ruled)
+    return _with_rulings(snapshot.task, labels, ruled)
 
 
 def pairs_decided_by(snapshot: Snapshot, project: Project, source: str) -> "pd.Index[int]":
@@ -74,7 +81,7 @@ def _sources(snapshot: Snapshot, votes: NDArray[np.bool_]) -> "pd.Series[str]":
 def _with_sentences(
     labels: pd.DataFrame, snapshot: Snapshot, sentences: pd.DataFrame
 ) -> pd.DataFrame:
-    """Sentences label only the pairs that have no other label, since they miss many mentions."""
+    """Sentences label only the pairs that have no other label, since they miss many claims."""
     labels = labels.assign(scheme=Scheme.SPEECH.value)
     if sentences.empty:
         labels[SUMMARY_COLUMNS] = pd.DataFrame(None, labels.index, SUMMARY_COLUMNS, dtype="Int64")
@@ -87,18 +94,18 @@ def _with_sentences(
     return labels.fillna(counts).rename_axis("pair").sort_index()
 
 
-def _with_rulings(labels: pd.DataFrame, ruled: pd.DataFrame) -> pd.DataFrame:
+def _with_rulings(task: Task, labels: pd.DataFrame, ruled: pd.DataFrame) -> pd.DataFrame:
     """A ruled pair keeps the counts and the agreement of the votes that were overruled."""
     if ruled.empty:
         return labels
-    counts = dict.fromkeys([*COUNT_COLUMNS, "sentences_judged", "sentences_positive"], 0)
+    counts = dict.fromkeys([*count_columns(task), "sentences_judged", "sentences_positive"], 0)
     rows = (
         labels.reindex(ruled.index)
         .fillna(counts)
         .astype(dict.fromkeys(counts, "int64"))
         .assign(
             label=ruled["label"],
-            **_certain_shares(ruled["label"].to_numpy()),
+            **certain_shares(task, ruled["label"].to_numpy()),
             tie=False,
             complete=True,
             source=Label.Source.RULING.value,
@@ -108,23 +115,16 @@ def _with_rulings(labels: pd.DataFrame, ruled: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([labels.drop(ruled.index, errors="ignore"), rows]).sort_index()
 
 
-def _certain_shares(label: NDArray[np.str_]) -> dict[str, NDArray[np.float64]]:
-    return {
-        "p_explicit": np.where(label == MENTIONED, np.nan, label == EXPLICIT),
-        "p_implicit": np.where(label == MENTIONED, np.nan, label == IMPLICIT),
-        "p_no_mention": (label == NO_MENTION).astype(float),
-    }
-
-
-def _known(known_pairs: pd.DataFrame, pooled: pd.DataFrame) -> pd.DataFrame:
+def _known(snapshot: Snapshot, pooled: pd.DataFrame) -> pd.DataFrame:
     """Rows for known answers, with whatever votes the pair got while it served as a claim."""
+    task, known_pairs = snapshot.task, snapshot.known_pairs
     index = pd.Index(known_pairs["pair"], name="pair")
-    label = np.array(LABELS)[known_pairs["known"].to_numpy()]
+    label = np.array(task.answer_keys)[known_pairs["known"].to_numpy()]
     return pd.DataFrame(
         {
             "label": label,
-            **_certain_shares(label),
-            **{name: pooled[name].reindex(index, fill_value=0) for name in COUNT_COLUMNS},
+            **certain_shares(task, label),
+            **{name: pooled[name].reindex(index, fill_value=0) for name in count_columns(task)},
             "agreement": pooled["agreement"].reindex(index),
             "tie": False,
             "source": Label.Source.TEST.value,

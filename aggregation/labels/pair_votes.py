@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from annotation.labels import LABEL_OF_LETTER, LABELS, NO_MENTION, UNANSWERED
 from annotation.models import Audience, Judgment, Pair, Project, Question, Unit
 from annotation.sentences.splitting import Span
 from annotation.serving.annulments import VERSION_JUDGED, Annulments
+from annotation.task.definition import UNANSWERED, Task
 
 
 @dataclass(frozen=True)
@@ -32,27 +32,24 @@ class Tally:
     by_experts: bool
     outvoted: int  # Other votes that count, but that the experts beat.
     uncounted: int
+    agreement: float | None  # The share of the votes on the commonest side.
 
     @property
     def votes(self) -> int:
         return sum(self.counts.values())
 
-    @property
-    def agreement(self) -> float | None:
-        """On mentioned or not."""
-        against = self.counts.get(NO_MENTION, 0)
-        return round(max(against, self.votes - against) / self.votes, 12) if self.votes else None
 
-
-def tally_of(votes: Sequence[Vote]) -> Tally:
+def tally_of(task: Task, votes: Sequence[Vote]) -> Tally:
     counted = [vote for vote in votes if not vote.reason]
     of_experts = [vote for vote in counted if vote.audience == Audience.EXPERTS]
     counts = Counter(vote.label for vote in of_experts or counted)
+    sides = Counter(task.sides[label] for label in counts.elements())
     return Tally(
-        counts={label: counts[label] for label in LABELS if counts[label]},
+        counts={label: counts[label] for label in task.answer_keys if counts[label]},
         by_experts=bool(of_experts),
         outvoted=len(counted) - counts.total(),
         uncounted=len(votes) - len(counted),
+        agreement=round(max(sides.values()) / sides.total(), 12) if sides else None,
     )
 
 
@@ -89,7 +86,7 @@ def votes_on(project: Project, pairs: Sequence[Pair], *, name_field: str) -> dic
                 for at, start, end in evidence or []
                 if at == position and not wordings.is_outdated(version)
             ]
-            label = LABEL_OF_LETTER[letters[position]]
+            label = project.task.key_of_letter[letters[position]]
             votes[pair].insert(
                 0, Vote(name, audience, label, reason, list(filter(None, marked)), version)
             )

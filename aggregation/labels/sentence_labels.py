@@ -3,12 +3,18 @@
 import numpy as np
 import pandas as pd
 
-from aggregation.labels.ballots import COUNT_COLUMNS, by_experts, decide, quota_met, voting
+from aggregation.labels.ballots import (
+    by_experts,
+    certain_shares,
+    count_columns,
+    decide,
+    quota_met,
+    voting,
+)
 from aggregation.models import Label
-from annotation.labels import MENTIONED, NO_MENTION
 from annotation.models import Project, Scheme, Unit
 from annotation.snapshots.frames import ABSENT
-from annotation.snapshots.snapshot import NO_MENTION_CODE, Snapshot
+from annotation.snapshots.snapshot import Snapshot
 
 PLACE = ["pair", "sentence_start", "sentence_end"]
 SUMMARY_COLUMNS = ["sentences_judged", "sentences_positive", "sentence_start", "sentence_end"]
@@ -17,9 +23,9 @@ SUMMARY_COLUMNS = ["sentences_judged", "sentences_positive", "sentence_start", "
 def compute_sentence_labels(snapshot: Snapshot, project: Project) -> pd.DataFrame:
     """A row per pair and sentence with a counted answer, or that served as a test, in order.
 
-    Columns: `pair` (an id), `sentence_start`, `sentence_end`, `label` (`mentioned` or
-    `no_mention`), `p_no_mention`, `n_mentioned`, `n_no_mention`, `agreement`, `tie`, `complete`
-    and `source`. As for pairs, experts beat a known answer, which beats other votes.
+    Columns: `pair` (an id), `sentence_start`, `sentence_end`, `label` (one of the task's
+    `yes_and_no`), the `p_` and `n_` columns, `agreement`, `tie`, `complete` and `source`. As for
+    pairs, experts beat a known answer, which beats other votes.
     """
     if (snapshot.questions["sentence_start"] == ABSENT).all():
         return pd.DataFrame()
@@ -47,11 +53,12 @@ def _known(snapshot: Snapshot) -> pd.DataFrame:
     questions = snapshot.questions
     tests = questions[(questions[[*PLACE, "known"]] != ABSENT).all(axis=1)]
     tests = tests[tests["unit"].map(snapshot.units["kind"]) == Unit.Kind.WORK]
-    unmentioned = (tests["known"] == NO_MENTION_CODE).to_numpy()
+    task = snapshot.task
+    labels = np.array([task.side_of(key) for key in task.answer_keys])[tests["known"].to_numpy()]
     return tests[PLACE].assign(
-        label=pd.array(np.where(unmentioned, NO_MENTION, MENTIONED), dtype="str"),
-        p_no_mention=unmentioned.astype(float),
-        **dict.fromkeys(COUNT_COLUMNS, 0),
+        label=pd.array(labels, dtype="str"),
+        **certain_shares(task, labels),
+        **dict.fromkeys(count_columns(task), 0),
         tie=False,
         source=Label.Source.TEST.value,
         complete=True,
@@ -63,8 +70,9 @@ def pairs_by_sentences(snapshot: Snapshot, sentences: pd.DataFrame) -> pd.DataFr
 
     It has the figures of its likeliest sentence, and is complete once all its sentences are.
     """
-    sentences = sentences.assign(positive=sentences["label"] == MENTIONED)
-    order = ["positive", "p_no_mention", "sentence_start"]
+    absent = snapshot.task.absent_key
+    sentences = sentences.assign(positive=sentences["label"] != absent)
+    order = ["positive", f"p_{absent}", "sentence_start"]
     ranked = sentences.sort_values(order, ascending=[False, True, True])
     likeliest = ranked.drop_duplicates("pair").set_index("pair").drop(columns="positive")
     of_pair = sentences.groupby("pair")

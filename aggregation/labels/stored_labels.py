@@ -8,7 +8,6 @@ from aggregation.labels.sentence_labels import SUMMARY_COLUMNS
 from aggregation.models import Label
 from annotation.db.chunks import in_chunks
 from annotation.db.staging import PendingRows
-from annotation.labels import NO_MENTION
 from annotation.models import Pair, Project, Scheme
 from annotation.snapshots.frames import frame_of
 
@@ -71,7 +70,9 @@ def label_changes(project: Project, labels: pd.DataFrame, stored: pd.DataFrame) 
     )
 
 
-def mentioned_pairs(project: Project) -> frozenset[int]:
-    """Those that the last refresh labelled as mentioned at speech level."""
-    labels = project.pair_labels.filter(scheme=Scheme.SPEECH).exclude(label=NO_MENTION)
+def positive_pairs(project: Project) -> frozenset[int]:
+    """Those that the last refresh labelled as positive at speech level."""
+    labels = project.pair_labels.filter(scheme=Scheme.SPEECH).exclude(
+        label__in=project.task.negative_keys
+    )
     return frozenset(labels.values_list("pair", flat=True))

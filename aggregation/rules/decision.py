@@ -10,6 +10,7 @@ from aggregation.rules.registry import rule_named
 from aggregation.rules.two_steps import decide_in_two_steps
 from aggregation.rules.votes import UNKNOWN, Votes, leaders
 from annotation.errors import InputError
+from annotation.task.shipped import CLAIMS
 
 
 class NeedsKnownAnswersError(InputError):
@@ -27,7 +28,7 @@ def decide(
             "the votes, or choose another method."
         )
     if two_steps:
-        return decide_in_two_steps(votes, rule)[["label", "confidence", "tie"]]
+        return decide_in_two_steps(votes, rule, CLAIMS)[["label", "confidence", "tie"]]
 
     shares = rule(votes)
     leading = leaders(shares)

@@ -1,60 +1,64 @@
-"""Decides our labels: first mentioned or not, then explicit or implicit."""
+"""Decides a task's labels: first positive or not, and then the label within that side."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from aggregation.rules.votes import UNKNOWN, Rule, Shares, Votes, leaders
-from annotation.labels import EXPLICIT, IMPLICIT, LABELS, MENTIONED, NO_MENTION
-
-# In each step a tie goes to 1, which is also where greedy consensus sends its own.
-_FIRST_STEP = {NO_MENTION: 0, EXPLICIT: 1, IMPLICIT: 1, MENTIONED: 1}
-_SECOND_STEP = {EXPLICIT: 0, IMPLICIT: 1}
+from aggregation.rules.votes import UNKNOWN, Rule, Shares, Votes, last_leader
+from annotation.task.definition import Task
 
 
-def decide_in_two_steps(votes: Votes, rule: Rule) -> pd.DataFrame:
-    """A row per item, from votes coded as in `LABELS`. No coin is tossed.
+def decide_in_two_steps(votes: Votes, rule: Rule, task: Task) -> pd.DataFrame:
+    """`label`, `confidence`, `tie` and each `p_KEY`, from votes coded as in `task.answer_keys`.
 
-    A tie in the first step is mentioned, and explicit needs strictly more than implicit. A binary
-    `mentioned` votes in the first step alone; an item with no finer vote stays `mentioned`.
+    No coin is tossed: a tie between the sides is positive, and one within a side goes to the label
+    listed last. `task.any_positive` votes in the first step alone, and an item with no finer vote
+    keeps it. Without a positive label there is one side, and so one step.
     """
-    first, second = _step(votes, rule, _FIRST_STEP), _step(votes, rule, _SECOND_STEP)
-    first_leaders, second_leaders = leaders(first), leaders(second)
-    mentioned, implicit = first_leaders[:, 1], second_leaders[:, 1]
-    binary = _stays_binary(votes)
-    is_second_tied = mentioned & ~binary & second_leaders.all(axis=1)
-    p_no, p_yes = first.T
-    p_explicit, p_implicit = np.where(binary, np.nan, p_yes * second.T)
-    cases = [~mentioned, binary, implicit]
-    codes = [LABELS.index(label) for label in (NO_MENTION, MENTIONED, IMPLICIT)]
-    return pd.DataFrame(
-        {
-            "label": np.select(cases, codes, LABELS.index(EXPLICIT)),
-            "confidence": np.select(cases, [p_no, p_yes, p_implicit], p_explicit),
-            "tie": first_leaders.all(axis=1) | is_second_tied,
-            "p_explicit": p_explicit,
-            "p_implicit": p_implicit,
-            "p_no_mention": p_no,
-        }
-    )
+    codes = {key: code for code, key in enumerate(task.answer_keys)}
+    sides = [keys for keys in (task.negative_keys, task.positive_keys) if keys]
+    first = _step(votes, rule, [int(task.is_positive(key)) for key in codes])
+    side, tie = last_leader(first)
+    label = np.zeros(votes.n_items, np.intp)
+    shares = np.zeros((votes.n_items, len(codes)))
+    is_coarse = _stays_coarse(votes, task)
+    for number, keys in enumerate(sides):
+        second = _step(votes, rule, [keys.index(key) if key in keys else UNKNOWN for key in codes])
+        place, is_tied = last_leader(second)
+        of_side, has_won = np.array([codes[key] for key in keys]), side == number
+        label[has_won] = of_side[place[has_won]]
+        shares[:, of_side] = first[:, [number]] * second
+        tie |= has_won & is_tied & ~is_coarse
+    if task.any_positive:
+        coarse = codes[task.any_positive.key]
+        shares[np.ix_(is_coarse, [codes[key] for key in task.positive_keys])] = np.nan
+        shares[:, coarse] = first[:, 1]
+        label[is_coarse & (side == 1)] = coarse
+    decided = {"label": label, "confidence": shares[np.arange(len(label)), label], "tie": tie}
+    return pd.DataFrame(decided | {f"p_{key}": shares[:, codes[key]] for key in task.keys})
 
 
-def _stays_binary(votes: Votes) -> NDArray[np.bool_]:
-    """For each item, whether a mention is left as `mentioned`, without a second step."""
-    counts = dict(zip(LABELS, votes.counts.T, strict=True))
-    has_fine_vote = counts[EXPLICIT] + counts[IMPLICIT] > 0
-    has_binary_vote = counts[MENTIONED] > 0
-    if has_binary_vote.any() and not has_fine_vote.any():
-        # This includes a claim that a model finds mentioned although nobody marked it so.
+def _stays_coarse(votes: Votes, task: Task) -> NDArray[np.bool_]:
+    """For each item, whether a positive label is left as `any_positive`, without a second step."""
+    if task.any_positive is None:
+        return np.zeros(votes.n_items, bool)
+    counts = dict(zip(task.answer_keys, votes.counts.T, strict=True))
+    has_fine_vote = np.any([counts[key] for key in task.positive_keys], axis=0)
+    has_coarse_vote = counts[task.any_positive.key] > 0
+    if has_coarse_vote.any() and not has_fine_vote.any():
+        # This includes a claim that a model finds positive although nobody marked it so.
         return np.ones(votes.n_items, bool)
-    return np.asarray(has_binary_vote & ~has_fine_vote)
+    return np.asarray(has_coarse_vote & ~has_fine_vote)
 
 
-def _step(votes: Votes, rule: Rule, sides: dict[str, int]) -> Shares:
-    """The rule's choice between two sides. A vote for a label on neither side is left out."""
-    side_of_label = np.array([sides.get(label, UNKNOWN) for label in LABELS])
-    known = np.where(votes.known == UNKNOWN, UNKNOWN, side_of_label[votes.known])
-    votes = votes.only((side_of_label != UNKNOWN)[votes.label])
-    return rule(replace(votes, label=side_of_label[votes.label], n_labels=2, known=known))
+def _step(votes: Votes, rule: Rule, choices: Sequence[int]) -> Shares:
+    """The rule's shares of the choices that the labels stand for. An `UNKNOWN` one has no vote."""
+    choice_of_label, n_choices = np.array(choices), max(choices) + 1
+    if n_choices == 1:
+        return np.ones((votes.n_items, 1))
+    known = np.where(votes.known == UNKNOWN, UNKNOWN, choice_of_label[votes.known])
+    votes = votes.only((choice_of_label != UNKNOWN)[votes.label])
+    return rule(replace(votes, label=choice_of_label[votes.label], n_labels=n_choices, known=known))

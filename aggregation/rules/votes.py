@@ -83,3 +83,9 @@ def to_shares(scores: NDArray[Any]) -> Shares:
 def leaders(shares: Shares) -> NDArray[np.bool_]:
     """The labels that lead each item. Sums of weights that differ only by rounding are tied."""
     return np.asarray(shares >= shares.max(axis=1, keepdims=True, initial=0) - 1e-12)
+
+
+def last_leader(shares: Shares) -> tuple[Codes, NDArray[np.bool_]]:
+    """The last of the labels that lead each item, and whether it is tied with another."""
+    leading = leaders(shares)
+    return shares.shape[1] - 1 - leading[:, ::-1].argmax(axis=1), leading.sum(axis=1) > 1

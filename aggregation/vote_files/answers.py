@@ -5,11 +5,12 @@ from collections.abc import Iterable
 import pandas as pd
 
 from aggregation.vote_files.texts import respell
-from annotation.labels import EXPLICIT, IMPLICIT, LABELS, MENTIONED, NO_MENTION, parse_label
+from annotation.task.paper import EXPLICIT, IMPLICIT, MENTIONED, NO_MENTION
+from annotation.task.shipped import CLAIMS
 
 
 def are_our_labels(labels: Iterable[str]) -> bool:
-    return all(parse_label(label) for label in labels)
+    return all(CLAIMS.parse(label) for label in labels)
 
 
 def in_our_spelling(column: pd.Series) -> pd.Series:
@@ -18,7 +19,7 @@ def in_our_spelling(column: pd.Series) -> pd.Series:
 
 
 def _our_spelling(cell: str) -> str:
-    return "\n".join(parse_label(answer) or answer for answer in accepted_answers(cell))
+    return "\n".join(CLAIMS.parse(answer) or answer for answer in accepted_answers(cell))
 
 
 def accepted_answers(gold: str) -> list[str]:
@@ -28,7 +29,7 @@ def accepted_answers(gold: str) -> list[str]:
 def passes(label: str, gold: str) -> bool:
     """Whether an answer passes a test. With our labels, only mentioned or not is tested."""
     accepted = accepted_answers(gold)
-    if label in LABELS and set(accepted) <= set(LABELS):
+    if label in CLAIMS.answer_keys and set(accepted) <= set(CLAIMS.answer_keys):
         return any((label == NO_MENTION) == (answer == NO_MENTION) for answer in accepted)
     return set(accepted_answers(label)) <= set(accepted)
 
@@ -44,7 +45,7 @@ def matches(label: str, gold: str) -> bool:
 def single_answer(gold: str, *, two_steps: bool) -> str | None:
     """The one label that a gold cell stands for, if there is one."""
     accepted = set(accepted_answers(gold))
-    if two_steps and not accepted <= set(LABELS):
+    if two_steps and not accepted <= set(CLAIMS.answer_keys):
         return None
     if len(accepted) == 1:
         return accepted.pop()

@@ -13,7 +13,7 @@ from aggregation.vote_files.sources import listed
 from aggregation.vote_files.texts import as_categories
 from annotation import limits
 from annotation.errors import InputError
-from annotation.labels import LABELS
+from annotation.task.shipped import CLAIMS
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class CodedVotes:
     annotator_ids: "pd.Index[str]"
     labels: "pd.Index[str]"
     two_steps: bool
-    """Whether all labels are ours. They are then coded as in `annotation.labels.LABELS`."""
+    """Whether all labels are ours. They are then coded as in `CLAIMS.answer_keys`."""
 
 
 def code_votes(source: VoteFile | pd.DataFrame) -> CodedVotes:
@@ -34,9 +34,9 @@ def code_votes(source: VoteFile | pd.DataFrame) -> CodedVotes:
         names = source.columns.intersection(["item", "annotator", "label", "gold"])
         frame = pd.DataFrame({name: as_categories(source[name]) for name in names})
     item, annotator, label = (frame[name].cat for name in ("item", "annotator", "label"))
-    two_steps = bool(label.categories.isin(LABELS).all())
+    two_steps = bool(label.categories.isin(CLAIMS.answer_keys).all())
     known = _known_answers(frame, two_steps=two_steps)
-    labels = pd.Index(LABELS) if two_steps else _ascending({*label.categories, *known})
+    labels = pd.Index(CLAIMS.answer_keys) if two_steps else _ascending({*label.categories, *known})
     if len(labels) > limits.LABELS.value and not two_steps:
         raise InputError(
             f"Labels and gold have {len(labels):,} different values, more than {limits.LABELS}: "

@@ -29,7 +29,7 @@ class Scheme(models.TextChoices):
 class SentenceChoice(models.TextChoices):
     ALL = "all", "All sentences"
     SIMILAR = "similar", "The sentences most similar to the claim"
-    MENTIONED = "mentioned", "All sentences of the pairs found mentioned at speech level"
+    MENTIONED = "mentioned", "All sentences of the pairs found positive at speech level"
 
 
 class Batch(models.Model):
@@ -46,6 +46,9 @@ class Batch(models.Model):
     audience = models.CharField(max_length=10, choices=Audience)
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     labels = models.CharField(max_length=10, choices=LABEL_SET_CHOICES)
+    is_in_order = models.BooleanField(
+        default=False, db_default=False, help_text="Its units show their claims unshuffled."
+    )
     imported = models.BooleanField(default=False, help_text="It holds votes collected elsewhere.")
     quota = models.PositiveIntegerField("judgments", validators=between(1, MAX_QUOTA))
     adaptive = models.BooleanField(

@@ -52,7 +52,12 @@ class Project(models.Model):
     tolerance = models.PositiveIntegerField(default=15, validators=between(0, 1_000_000))
     policy = models.CharField(max_length=30, default="calibrated")
     min_units = models.PositiveSmallIntegerField(default=3, validators=between(0, 10_000))
-    min_seconds = models.FloatField(default=60, validators=between(0, 86_400))
+    min_seconds = models.FloatField(
+        null=True,
+        blank=True,
+        validators=between(0, 86_400),
+        help_text="Empty: by the unit's length.",
+    )
     min_sentence_seconds = models.FloatField(default=1.5, validators=between(0, 3600))
     min_accept_rate = models.FloatField(default=0.05, validators=between(0, 1))
     max_accept_rate = models.FloatField(default=0.95, validators=between(0, 1))

@@ -118,7 +118,7 @@ class BatchRequest:
             Kind.CHOICE,
             "Sentences",
             "For the sentence scheme: all (the default), the most similar to the claim, or all "
-            "those of the pairs found mentioned at speech level.",
+            "those of the pairs found positive at speech level.",
             choices=SentenceChoice.choices,
         ),
         default="",
@@ -150,12 +150,12 @@ class BatchRequest:
     # A file on the server's machine, so only the command offers it.
     vectors: WordVectors | None = None
     # For `SentenceChoice.MENTIONED`. Labels belong to the app above, which fills this in.
-    mentioned_pairs: frozenset[int] = frozenset()
+    positive_pairs: frozenset[int] = frozenset()
 
     @property
     def fingerprint(self) -> str:
         """Equal for two requests that ask for the same."""
-        asked = vars(self) | {"mentioned_pairs": sorted(self.mentioned_pairs)}
+        asked = vars(self) | {"positive_pairs": sorted(self.positive_pairs)}
         return hashlib.sha256(repr(asked).encode()).hexdigest()
 
     @classmethod

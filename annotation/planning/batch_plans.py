@@ -17,12 +17,12 @@ from annotation.planning.batch_warnings import WorkPlans, hidden_test_warnings, 
 from annotation.planning.earlier_votes import credit_planned_units
 from annotation.planning.free_pairs import taken_pairs
 from annotation.planning.hidden_tests import MaterialFinder
-from annotation.planning.packing import plan_units
 from annotation.planning.quiz_plans import QuizUnitPlan, plan_quiz
 from annotation.planning.quotas import DEFAULT_MOST_JUDGMENTS, USUAL_QUOTAS
 from annotation.planning.sentence_plans import DEFAULT_TOP, SentencePlanner
-from annotation.planning.storing import Ask, PlannedUnit, asks_of
+from annotation.planning.storing import Ask, PlannedUnit, asks_of, in_stored_order
 from annotation.serving.eligibility import audiences_of
+from annotation.task.definition import YES_OR_NO
 from annotation.wording import plural, some_of
 
 
@@ -98,18 +98,14 @@ def plan_batch(*, project: Project, request: BatchRequest) -> BatchPlan:
     quiz = []
     if request.quiz:
         units = sum(len(ids) // project.max_claims + 1 for ids in pairs.values())
-        planned = plan_quiz(project, finder, work_speeches=pairs, work_units=units)
+        planned = plan_quiz(batch, finder, work_speeches=pairs, work_units=units)
         quiz, batch.most_test_units = planned.pool, planned.most_each
         finder.reveal(known for plan in quiz for known in plan.tests)
         batch.quiz_units = min(project.quiz_units, planned.most_each)
-    used: Counter[bool] = Counter()
+    used: Counter[int] = Counter()
     work = {
-        speech: plan_units(
-            pairs[speech.pk],
-            finder.for_speech(speech, pairs[speech.pk]),
-            max_claims=project.max_claims,
-            hidden_tests=project.hidden_tests,
-            used=used,
+        speech: finder.plan_units(
+            batch, pairs[speech.pk], finder.for_speech(speech, pairs[speech.pk]), used
         )
         for speech in project.speeches.defer("text").order_by("pk")
         if speech.pk in pairs
@@ -133,7 +129,7 @@ def plan_batch(*, project: Project, request: BatchRequest) -> BatchPlan:
 def _work_units(
     batch: Batch, work: WorkPlans, planner: SentencePlanner | None
 ) -> list[PlannedUnit]:
-    pages = [(speech, asks_of(plan)) for speech, plans in work.items() for plan in plans]
+    pages = [(speech, asks_of(plan, batch)) for speech, plans in work.items() for plan in plans]
     if planner:
         questions = sum(len(asks) * planner.sentences_a_claim(speech) for speech, asks in pages)
         if questions > limits.SENTENCE_QUESTIONS.value:
@@ -150,7 +146,8 @@ def _work_units(
 
 
 def _test_unit(batch: Batch, plan: QuizUnitPlan, planner: SentencePlanner | None) -> PlannedUnit:
-    asks = [*map(Ask, plan.filler), *(Ask(None, known) for known in plan.tests)]
+    tests = [(plan.places.get(known.fingerprint), Ask(None, known)) for known in plan.tests]
+    asks = in_stored_order([*((pair, Ask(pair)) for pair in plan.filler), *tests], batch)
     return PlannedUnit(
         Unit(batch=batch, speech=plan.speech, kind=Unit.Kind.TEST, quota=NO_QUOTA),
         planner.test_unit(plan.speech, asks) if planner else asks,
@@ -169,6 +166,7 @@ def _unsaved_batch(project: Project, request: BatchRequest) -> Batch:
         name=request.name.strip(),
         audience=request.audience,
         labels=project.labels,
+        is_in_order=not project.task.shuffle and request.scheme == Scheme.SPEECH,
         quota=usual if request.quota is None else request.quota,
         adaptive=request.adaptive,
         scheme=request.scheme,
@@ -194,10 +192,15 @@ def _unsaved_batch(project: Project, request: BatchRequest) -> Batch:
 
 
 def _choose_sentences(batch: Batch, request: BatchRequest) -> None:
+    if batch.project.task.absent_key is None:
+        raise InputError(
+            "The sentence scheme asks whether a sentence makes a claim, so it needs a task in "
+            "which exactly one label is not positive. Use the speech scheme."
+        )
     if batch.adaptive:
         raise InputError("Adaptive quotas are for the speech scheme. Use a fixed quota.")
     ranks = request.top is not None or request.vectors is not None
-    batch.labels = "binary"
+    batch.labels = YES_OR_NO
     batch.sentences = request.sentences or (SentenceChoice.SIMILAR if ranks else SentenceChoice.ALL)
     if batch.sentences == SentenceChoice.SIMILAR:
         batch.top = DEFAULT_TOP if request.top is None else request.top
@@ -213,11 +216,11 @@ def _pairs_to_release(batch: Batch, request: BatchRequest) -> dict[int, list[int
     project = batch.project
     candidates = _candidates(project, request)
     if batch.sentences == SentenceChoice.MENTIONED:
-        candidates = [(speech, pk) for speech, pk in candidates if pk in request.mentioned_pairs]
+        candidates = [(speech, pk) for speech, pk in candidates if pk in request.positive_pairs]
         if not candidates:
             raise InputError(
-                "No pair is labelled as mentioned at speech level yet. Run a speech-level batch "
-                "first, or choose other sentences."
+                f"No pair is labelled as {project.task.positive_name} at speech level yet. Run a "
+                "speech-level batch first, or choose other sentences."
             )
     # Subtracted here: as an anti-join, one wrong estimate costs PostgreSQL many minutes.
     earlier = project.batches.filter(audience=batch.audience, scheme=batch.scheme)

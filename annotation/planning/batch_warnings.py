@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 
-from annotation.labels import NO_MENTION
 from annotation.models import Batch, KnownAnswer, Scheme, Speech
-from annotation.planning.packing import UnitPlan
+from annotation.planning.packing import HiddenTest, UnitPlan
 from annotation.planning.quiz_plans import QuizUnitPlan
 from annotation.wording import plural, some_of
 
@@ -24,10 +23,11 @@ def quiz_warnings(batch: Batch, test_units: list[QuizUnitPlan]) -> list[str]:
             f"{too_few}, so someone who opens a second account gets some of the same quiz again. "
             "Load tests for more speeches."
         )
-    if len({known.answer == NO_MENTION for plan in test_units for known in plan.tests}) == 1:
+    sides = batch.project.task.sides
+    if len({sides[known.answer] for plan in test_units for known in plan.tests}) == 1:
         warnings.append(
             "Every test question has one and the same answer, so always giving it passes the "
-            "quiz. Load tests of both kinds."
+            "quiz. Load tests with other answers."
         )
     return warnings
 
@@ -36,27 +36,7 @@ def hidden_test_warnings(batch: Batch, plans: WorkPlans) -> list[str]:
     speeches_with = defaultdict(list)
     for speech, of_speech in plans.items():
         tests = [test for plan in of_speech for test in plan.tests]
-        answers = {test.mentioned for test in tests}
-        if not tests:
-            problem = (
-                "no test material, so their units have no hidden test. "
-                "Load tests, or topic claims of the opposing stance"
-            )
-        elif answers == {False}:
-            problem = (
-                'only tests whose answer is "No mention", which always giving that answer passes. '
-                "Load tests that are mentioned"
-            )
-            if batch.scheme == Scheme.SENTENCE:
-                problem += ", each with its sentence"
-        elif answers == {True}:
-            problem = (
-                'only tests whose answer is "mentioned", which always giving that answer passes. '
-                "Load tests that are not mentioned, or topic claims of the opposing stance"
-            )
-        else:
-            problem = ""
-        speeches_with[problem].append(speech.key)
+        speeches_with[_weakness(batch, tests)].append(speech.key)
         if len({test.material.fingerprint for test in tests}) < len(tests):
             repeats = (
                 "fewer tests than units, so a test repeats and may be noticed. Load more tests"
@@ -67,3 +47,24 @@ def hidden_test_warnings(batch: Batch, plans: WorkPlans) -> list[str]:
         for problem, keys in speeches_with.items()
         if problem
     ]
+
+
+def _weakness(batch: Batch, tests: list[HiddenTest[KnownAnswer]]) -> str:
+    task = batch.project.task
+    opposing = ", or topic claims of the opposing stance" if task.absent_key else ""
+    if not tests:
+        return (
+            "no test material that would pass for one of their claims, so their units have no "
+            f"hidden test. Load tests{opposing}"
+        )
+    if len({test.side for test in tests}) > 1:
+        return ""
+    answer = task.answer_for(task.side_of(test.material.answer) for test in tests)
+    if not task.has_positive:
+        wanted = "with other answers"
+    elif task.is_positive(answer):
+        wanted = f"that are not {task.positive_name}{opposing}"
+    else:
+        sentence = ", each with its sentence" if batch.scheme == Scheme.SENTENCE else ""
+        wanted = f"that are {task.positive_name}{sentence}"
+    return f'only tests that always answering "{task.captions[answer]}" passes. Load tests {wanted}'

@@ -94,7 +94,14 @@ def _plan_and_store(
 def _basis(project: Project) -> list[object]:
     """All that a plan depends on."""
     revisions = revisions_of(project)
-    settings = ("labels", "max_claims", "hidden_tests", "quiz_units", "test_unit_share")
+    settings = (
+        "task_json",
+        "labels",
+        "max_claims",
+        "hidden_tests",
+        "quiz_units",
+        "test_unit_share",
+    )
     return [
         *(revisions[subject] for subject in (Subject.CONTENT, Subject.TESTS, Subject.UNITS)),
         *(getattr(project, name) for name in settings),

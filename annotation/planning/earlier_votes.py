@@ -11,12 +11,12 @@ from django.db.models import Q
 
 from annotation.db.bulk_writes import update_columns
 from annotation.db.chunks import in_chunks
-from annotation.labels import UNANSWERED
 from annotation.models import Assignment, Batch, EarlierVoter, Judgment, Question, Unit
 from annotation.planning.storing import PlannedUnit
 from annotation.serving import slots
 from annotation.serving.annulments import VERSION_JUDGED, Annulments
 from annotation.serving.work_queue import forget_bookmarks
+from annotation.task.definition import UNANSWERED
 
 # A pair, and in the sentence scheme where its sentence starts.
 Item = tuple[int | None, int | None]

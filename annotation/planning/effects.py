@@ -12,12 +12,12 @@ from django.db.models import F
 from annotation.currencies import exactly
 from annotation.db.chunks import in_chunks
 from annotation.db.transactions import changing
-from annotation.labels import UNANSWERED
 from annotation.models import Batch, Judgment, KnownAnswer, Project, Question, Unit
 from annotation.planning.free_pairs import left_unfinished
 from annotation.planning.replanning import SPEECHES_AT_A_TIME, Holders, replan
 from annotation.serving import recalls
 from annotation.serving.annulments import VERSION_JUDGED, Annulments, letters_with
+from annotation.task.definition import UNANSWERED
 from annotation.wording import plural
 
 

@@ -3,10 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+from django.db.models import Count
+
 from annotation import world
-from annotation.labels import NO_MENTION
-from annotation.models import KnownAnswer, Pair, Project, Question, Scheme, Speech, Unit
-from annotation.planning.packing import HiddenTest
+from annotation.models import Batch, KnownAnswer, Pair, Project, Question, Scheme, Speech, Unit
+from annotation.planning.packing import HiddenTest, UnitPlan, plan_units
 from annotation.serving.annulments import withdrawn_claims
 
 ASSUMED = KnownAnswer.Origin.OPPOSING_STANCE
@@ -16,7 +17,7 @@ class MaterialFinder:
     """Reads a project's test material once, to answer for each of its speeches."""
 
     def __init__(self, project: Project, scheme: str = Scheme.SPEECH) -> None:
-        self._scheme = scheme
+        self._project, self._task, self._scheme = project, project.task, scheme
         self._known: dict[int, dict[str, KnownAnswer]] = defaultdict(dict)
         for known in KnownAnswer.objects.stated().filter(speech__project=project):
             self._known[known.speech_id][known.fingerprint] = known
@@ -32,13 +33,33 @@ class MaterialFinder:
         self._times_served = Counter(served.exclude(test=None).values_list("test", flat=True))
         self._served_pairs = set(served.exclude(pair=None).values_list("pair", flat=True))
         self._candidates: dict[int, dict[str, int]] = defaultdict(dict)
-        for speech, fingerprint, pk in Pair.objects.filter(speech__project=project).values_list(
-            "speech", "fingerprint", "pk"
-        ):
+        pairs = Pair.objects.filter(speech__project=project)
+        for speech, fingerprint, pk in pairs.values_list("speech", "fingerprint", "pk"):
             self._candidates[speech][fingerprint] = pk
+        noted = pairs.exclude(note="").values_list("speech")
+        self._notes = Counter(dict(noted.annotate(Count("fingerprint", distinct=True))))
+        self._listed = {claim.fingerprint for claim in self._topic_claims[""]}
 
-        withdrawn = Pair.objects.filter(speech__project=project, withdrawn_at__isnull=False)
+        withdrawn = pairs.filter(withdrawn_at__isnull=False)
         self._withdrawn = set(withdrawn.values_list("speech", "fingerprint"))
+
+    def plan_units(
+        self,
+        batch: Batch,
+        pairs: Sequence[int],
+        material: Sequence[HiddenTest[KnownAnswer]],
+        used: Counter[int],
+    ) -> list[UnitPlan[KnownAnswer]]:
+        return plan_units(
+            pairs,
+            material,
+            max_claims=self._project.max_claims,
+            hidden_tests=self._project.hidden_tests,
+            used=used,
+            in_order=batch.is_in_order,
+            # Everyone knows a list, and so would know a claim that came twice.
+            may_repeat=not self._listed,
+        )
 
     def for_test_unit(self, speech: Speech) -> list[KnownAnswer]:
         """Best first. Nothing, unless someone has checked an answer for this very speech."""
@@ -61,10 +82,8 @@ class MaterialFinder:
         for known in self._usable(speech):
             if (speech.pk, known.fingerprint) in self._revealed:
                 continue
-            pair = candidates.get(known.fingerprint)
-            material.append(
-                HiddenTest(known, known.answer != NO_MENTION, pair if pair in pairs else None)
-            )
+            place, side = candidates.get(known.fingerprint), self._task.sides[known.answer]
+            material.append(HiddenTest(known, side, place if place in pairs else None, place))
         # Secret, or the order of a published file would say which claims were picked.
         world.chance().shuffle(material)
         # Someone who saw the speech in an earlier batch must find tests as familiar as claims.
@@ -102,7 +121,10 @@ class MaterialFinder:
         usable = {
             fingerprint: known for fingerprint, known in stored.items() if known.origin != ASSUMED
         }
-        for claim in self._topic_claims[speech.topic] if speech.stance else []:
+        absent = self._task.absent_key
+        if not (absent and speech.topic and speech.stance):
+            return list(filter(self._can_serve, usable.values()))
+        for claim in self._topic_claims[speech.topic]:
             # A claim that is also a candidate is an open question, whatever its stance.
             is_open = claim.fingerprint in self._candidates[speech.pk]
             if claim.stance != speech.stance and not is_open:
@@ -110,16 +132,28 @@ class MaterialFinder:
                     speech=speech,
                     claim_key=claim.claim_key,
                     claim=claim.claim,
+                    note=claim.note,
                     fingerprint=claim.fingerprint,
-                    answer=NO_MENTION,
+                    answer=absent,
                     origin=ASSUMED,
                     reason="It is a claim of the other side.",
                 )
                 usable.setdefault(claim.fingerprint, assumed)
-        return [known for known in usable.values() if self._can_serve(known)]
+        return list(filter(self._can_serve, usable.values()))
 
     def _can_serve(self, known: KnownAnswer) -> bool:
-        is_located = known.answer == NO_MENTION or known.sentence_start is not None
+        is_located = known.answer == self._task.absent_key or known.sentence_start is not None
         is_withdrawn = (known.speech_id, known.fingerprint) in self._withdrawn
         is_in_force = not (known.retired_at or known.is_annulled or is_withdrawn)
-        return is_in_force and (is_located or self._scheme == Scheme.SPEECH)
+        is_usable = is_in_force and (is_located or self._scheme == Scheme.SPEECH)
+        return is_usable and not self._stands_out(known)
+
+    def _stands_out(self, known: KnownAnswer) -> bool:
+        """Whether it alone would be off the list, or have a note, or lack one."""
+        candidates = self._candidates[known.speech_id]
+        if known.fingerprint in candidates:
+            return False
+        if self._listed and candidates.keys() <= self._listed:
+            return True
+        notes = self._notes[known.speech_id]
+        return notes == 0 if known.note else 0 < notes == len(candidates)

@@ -11,14 +11,13 @@ from annotation.db.bulk_writes import update_columns
 from annotation.db.chunks import in_chunks
 from annotation.db.revisions import revise
 from annotation.db.transactions import changing
-from annotation.db.validation import check_fields
 from annotation.errors import InputError
-from annotation.labels import CAPTIONS, EXPLICIT, LABEL_OF_LETTER, MENTIONED, NO_MENTION, UNANSWERED
 from annotation.log import COMMAND_LINE, Actor
 from annotation.models import Audience, Batch, Judgment, KnownAnswer, Pair, Question, Subject
 from annotation.planning.replanning import bring_tests_back
 from annotation.sentences.splitting import Span
 from annotation.serving.annulments import VERSION_JUDGED
+from annotation.task.definition import UNANSWERED, Task
 from annotation.wording import plural
 
 FEWEST_EXPERTS = 2
@@ -33,14 +32,14 @@ class _Agreed:
 def make_tests_from_experts(*, batch: Batch, actor: Actor = COMMAND_LINE) -> int:
     """Add a test for each pair on which the batch's experts were unanimous, and say how many.
 
-    They need agree only on mentioned or not, which is all that a test is marked on. A claim that
+    They need agree only on the side, which is all that a test is marked on. A claim that
     has a known answer keeps it, but may gain a sentence, which makes it a sentence-level test.
     """
     if batch.audience != Audience.EXPERTS:
         raise InputError(f'"{batch}" is for the {batch.audience}. Choose an expert batch.')
     if batch.state == Batch.State.VOID:
         raise InputError(f'"{batch}" is void, so its votes can make no tests.')
-    project = batch.project
+    project, task = batch.project, batch.project.task
     with changing(project):
         stored = KnownAnswer.objects.stated().filter(speech__project=project)
         known = {(test.speech_id, test.fingerprint): test for test in stored}
@@ -50,11 +49,13 @@ def make_tests_from_experts(*, batch: Batch, actor: Actor = COMMAND_LINE) -> int
             for pair in Pair.objects.filter(pk__in=chunk).order_by("pk"):
                 agreed, test = unanimous[pair.pk], known.get((pair.speech_id, pair.fingerprint))
                 if test is None:
-                    test = new[pair.speech_id, pair.fingerprint] = _test_from(pair, agreed.given)
+                    test = new[pair.speech_id, pair.fingerprint] = _test_from(
+                        task, pair, agreed.given
+                    )
                 elif test.is_annulled:
-                    _renew(test, _test_from(pair, agreed.given))
+                    _renew(test, _test_from(task, pair, agreed.given))
                     renewed += 1
-                if agreed.sentence and test.answer != NO_MENTION and not test.sentence:
+                if agreed.sentence and test.answer != task.absent_key and not test.sentence:
                     test.sentence_start, test.sentence_end = agreed.sentence
                     located += [test] if test.pk else []
         KnownAnswer.objects.bulk_create(new.values(), batch_size=2000)
@@ -68,7 +69,7 @@ def make_tests_from_experts(*, batch: Batch, actor: Actor = COMMAND_LINE) -> int
 
 def _unanimous(batch: Batch) -> dict[int, _Agreed]:
     """By pair, where the quota is met and they agree."""
-    judged = defaultdict(list)
+    task, judged = batch.project.task, defaultdict(list)
     counted = Judgment.objects.filter(unit__batch=batch, exclusion="")
     for unit, letters, evidence, version in counted.values_list(
         "unit", "answers", "evidence", VERSION_JUDGED
@@ -84,19 +85,23 @@ def _unanimous(batch: Batch) -> dict[int, _Agreed]:
     # A pair has several questions if an adaptive batch asked it again.
     for (pair, sentence), questions in by_pair.items():
         answers = [
-            (LABEL_OF_LETTER[letter], {Span(*span) for at, *span in evidence if at == q.position})
+            (
+                task.key_of_letter[letter],
+                {Span(*span) for at, *span in evidence if at == q.position},
+            )
             for q in questions
             for letters, evidence in judged[q.unit_id]
             if (letter := letters[q.position]) != UNANSWERED
         ]
         given = [label for label, _ in answers]
         is_full = all(len(judged[q.unit_id]) >= q.unit.quota for q in questions)
-        agree = len({label == NO_MENTION for label in given}) == 1
+        agree = len({task.sides[label] for label in given}) == 1
         # That one sentence lacks a claim does not show that the speech does.
-        is_telling = not (sentence and NO_MENTION in given)
+        is_telling = not (sentence and task.absent_key in given)
         if is_full and len(given) >= FEWEST_EXPERTS and agree and is_telling:
-            # Evidence of an implicit mention need not make the claim when it is read alone.
-            shared = set.intersection(*(m if label == EXPLICIT else set() for label, m in answers))
+            # Evidence for a weaker label than the first need not make the claim when read alone.
+            strongest = task.positive_keys[:1]
+            shared = set.intersection(*(m if label in strongest else set() for label, m in answers))
             unanimous.setdefault(pair, _Agreed(given, sentence or min(shared, default=None)))
     return unanimous
 
@@ -134,15 +139,15 @@ def note_voiding(batch: Batch) -> None:
     update_columns(changed, ["voided_by"])
 
 
-def _test_from(pair: Pair, given: Sequence[str]) -> KnownAnswer:
-    answer = given[0] if len(set(given)) == 1 else MENTIONED
+def _test_from(task: Task, pair: Pair, given: Sequence[str]) -> KnownAnswer:
     return KnownAnswer(
         speech_id=pair.speech_id,
         claim_key=pair.claim_key,
         claim=pair.claim,
+        note=pair.note,
         fingerprint=pair.fingerprint,
-        answer=answer,
-        reason=f"All {len(given)} experts found it {'not ' * (answer == NO_MENTION)}mentioned.",
+        answer=task.answer_for(given),
+        reason=f"All {len(given)} experts agreed.",
         origin=KnownAnswer.Origin.EXPERTS,
     )
 
@@ -166,16 +171,17 @@ def correct_test(
     """
     project = test.speech.project
     with changing(project, Subject.TESTS):
+        if answer not in (captions := project.task.captions):
+            raise InputError(f'answer="{answer}": Choose one of {", ".join(captions)}.')
         test.refresh_from_db()
         test.reason = reason_for(answer, reason, old_answer=test.answer, old_reason=test.reason)
         test.answer = answer
-        check_fields(test, ["answer"])
         test.retired_at, test.is_confirmed = None, True
         was_annulled = test.is_annulled
         test.restate()
         test.save()
         bring_tests_back(project, [test.speech_id] if was_annulled else [])
-        log.record(project, actor, "Set a test's answer", f"{CAPTIONS[answer]}: {_named(test)}")
+        log.record(project, actor, "Set a test's answer", f"{captions[answer]}: {_named(test)}")
 
 
 def retire_test(*, test: KnownAnswer, actor: Actor = COMMAND_LINE) -> None:

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
-from annotation.labels import UNANSWERED
 from annotation.models import Assignment, Batch, Judgment, Question, Scheme, Unit
 from annotation.serving.annulments import VERSION_JUDGED, WITHDRAWN, Annulments
+from annotation.task.definition import UNANSWERED
 
 
 class Asked(NamedTuple):

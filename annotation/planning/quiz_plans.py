@@ -1,16 +1,17 @@
 """Chooses the test units of a batch that has a quiz."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
 from annotation import world
 from annotation.errors import InputError
-from annotation.labels import NO_MENTION
-from annotation.models import KnownAnswer, Pair, Project, Speech
+from annotation.models import Batch, KnownAnswer, Pair, Project, Speech
 from annotation.planning.hidden_tests import ASSUMED, MaterialFinder
+from annotation.planning.packing import runs_of
+from annotation.task.definition import Task
 
 # Enough to judge by, while a speech with many known answers keeps some for its hidden tests.
 KNOWN_ANSWERS_PER_UNIT = 6
@@ -28,6 +29,7 @@ class QuizUnitPlan:
     speech: Speech
     tests: list[KnownAnswer]
     filler: list[int]  # Pairs that make it look like work. Their answers are ignored.
+    places: dict[str, int]  # The speech's pairs, by their fingerprints.
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class QuizPlan:
 
 
 def plan_quiz(
-    project: Project, finder: MaterialFinder, *, work_speeches: Collection[int], work_units: int
+    batch: Batch, finder: MaterialFinder, *, work_speeches: Collection[int], work_units: int
 ) -> QuizPlan:
     """A test question for every speech with known answers to give.
 
@@ -45,17 +47,20 @@ def plan_quiz(
     theirs. One annotator's test questions take at most half of the batch's speeches beyond the
     entry quiz, since each bars its speech as work.
     """
+    project, task = batch.project, batch.project.task
     material = {
         speech: tests
         for speech in project.speeches.filter(withdrawn_at=None).defer("text").order_by("pk")
-        if (tests := _by_turns(finder.for_test_unit(speech)))
+        if (tests := _by_turns(task, finder.for_test_unit(speech)))
     }
     if not material:
         raise InputError(
             "A quiz needs claims with known answers. Load a tests file, or make tests from the "
             "pairs on which an expert batch was unanimous."
         )
-    ranked = sorted(material, key=lambda s: (s.pk in work_speeches, -len(_mixed(material[s]))))
+    ranked = sorted(
+        material, key=lambda s: (s.pk in work_speeches, -len(_mixed(task, material[s])))
+    )
     outside = sum(speech.pk not in work_speeches for speech in ranked)
     wanted = project.quiz_units + math.ceil(project.test_unit_share * work_units)
     # With every speech in their quiz, whoever passed it would have no work.
@@ -68,26 +73,28 @@ def plan_quiz(
         )
     pairs = _pairs_by_speech(project)
     giving_all = min(max(wanted, QUIZZES_IN_POOL * project.quiz_units), room)
-    chosen = {speech: _mixed(material[speech]) for speech in ranked[:giving_all]}
+    chosen = {speech: _mixed(task, material[speech]) for speech in ranked[:giving_all]}
     for speech in ranked[giving_all:]:
         kept = project.hidden_tests * math.ceil(len(pairs[speech.pk]) / project.max_claims)
-        spare = _mixed(material[speech][kept:])
+        spare = _mixed(task, material[speech][kept:])
         is_checked = any(known.origin != ASSUMED for known in spare)
         if is_checked and (len(spare) >= FEWEST_TO_SPARE or not kept):
             chosen[speech] = spare
-    return QuizPlan(_filled(project, chosen, pairs), min(wanted, room, len(chosen)))
+    return QuizPlan(_filled(batch, chosen, pairs), min(wanted, room, len(chosen)))
 
 
-def _by_turns(material: list[KnownAnswer]) -> list[KnownAnswer]:
-    mentioned = [known for known in material if known.answer != NO_MENTION]
-    unmentioned = [known for known in material if known.answer == NO_MENTION]
-    return [known for known in chain.from_iterable(zip_longest(mentioned, unmentioned)) if known]
+def _by_turns(task: Task, material: list[KnownAnswer]) -> list[KnownAnswer]:
+    by_side = (
+        [known for known in material if task.sides[known.answer] == side]
+        for side in reversed(range(task.n_sides))
+    )
+    return [known for known in chain.from_iterable(zip_longest(*by_side)) if known]
 
 
-def _mixed(by_turns: list[KnownAnswer]) -> list[KnownAnswer]:
-    """As many mentioned as unmentioned where it can, so that one answer throughout fails."""
-    unmentioned = sum(known.answer == NO_MENTION for known in by_turns)
-    longest = 2 * min(unmentioned, len(by_turns) - unmentioned) + 1
+def _mixed(task: Task, by_turns: list[KnownAnswer]) -> list[KnownAnswer]:
+    """At most half and one more of any side where it can, so that one answer throughout fails."""
+    sides = Counter(task.sides[known.answer] for known in by_turns)
+    longest = 2 * (len(by_turns) - max(sides.values(), default=0)) + 1
     size = KNOWN_ANSWERS_PER_UNIT if longest == 1 else min(longest, KNOWN_ANSWERS_PER_UNIT)
     return by_turns[:size]
 
@@ -101,13 +108,29 @@ def _pairs_by_speech(project: Project) -> PairsBySpeech:
 
 
 def _filled(
-    project: Project, material: dict[Speech, list[KnownAnswer]], pairs: PairsBySpeech
+    batch: Batch, material: dict[Speech, list[KnownAnswer]], pairs: PairsBySpeech
 ) -> list[QuizUnitPlan]:
-    plans = []
+    plans, most = [], batch.project.max_claims
     for speech, tests in material.items():
-        tests = tests[: project.max_claims]
+        places = {fingerprint: pk for pk, fingerprint in pairs[speech.pk]}
+        shown = pairs[speech.pk]
+        if batch.is_in_order and shown:
+            run = _run_with_most(tests, shown, most)
+            shown = [(pk, fingerprint) for pk, fingerprint in shown if pk in run]
+            tests = [
+                of for of in tests if of.fingerprint not in places or places[of.fingerprint] in run
+            ]
+        tests = tests[:most]
         taken = {known.fingerprint for known in tests}
-        filler = [pk for pk, fingerprint in pairs[speech.pk] if fingerprint not in taken]
+        filler = [pk for pk, fingerprint in shown if fingerprint not in taken]
         world.chance().shuffle(filler)
-        plans.append(QuizUnitPlan(speech, tests, filler[: project.max_claims - len(tests)]))
+        plans.append(QuizUnitPlan(speech, tests, filler[: most - len(tests)], places))
     return plans
+
+
+def _run_with_most(tests: list[KnownAnswer], pairs: list[tuple[int, str]], most: int) -> list[int]:
+    """Work in order comes in runs of consecutive pairs, and a test question must look like work."""
+    known = {test.fingerprint for test in tests}
+    tested = {pk for pk, fingerprint in pairs if fingerprint in known}
+    runs = runs_of([pk for pk, _ in pairs], math.ceil(len(pairs) / most))
+    return max(runs, key=lambda run: len(tested.intersection(run)))

@@ -20,7 +20,6 @@ from annotation.models import Assignment, Batch, KnownAnswer, Project, Subject, 
 from annotation.planning.earlier_votes import credit_again
 from annotation.planning.hidden_tests import ASSUMED, MaterialFinder
 from annotation.planning.omissions import Omissions, omissions_in
-from annotation.planning.packing import plan_units
 from annotation.planning.storing import PlannedUnit, add_units, adopt_stored_tests, asks_of
 from annotation.serving import recalls, slots
 from annotation.serving.annulments import Annulments
@@ -71,7 +70,7 @@ def bring_tests_back(project: Project, speeches: Collection[int]) -> None:
 def _annul_tests(speeches: Sequence[int], annulments: Annulments) -> None:
     changed = []
     for test in KnownAnswer.objects.filter(speech__in=speeches):
-        # A claim of the other side is unmentioned whatever the speech's words.
+        # A claim of the other side is absent whatever the speech's words.
         version = None if test.origin == ASSUMED else test.former_version
         reason = annulments.of_answer(
             speech=test.speech_id, pair=test.pair_id, test=test.pk, version=version
@@ -110,22 +109,22 @@ def _omit(project: Project, units: Sequence[Unit], omissions: Omissions, holders
 
 def _ask_again(project: Project, pairs: dict[tuple[Batch, int], list[int]]) -> None:
     """In new units of the same batch, which those whose answers are outdated may take too."""
-    finder, used = MaterialFinder(project), Counter[bool]()
+    finder, used = MaterialFinder(project), Counter[int]()
     speeches = project.speeches.defer("text").in_bulk({speech for _, speech in pairs})
     room = project.max_claims - project.hidden_tests
     by_batch: dict[Batch, list[PlannedUnit]] = defaultdict(list)
     for (batch, speech_id), of_speech in pairs.items():
         speech = speeches[speech_id]
-        plans = plan_units(
+        plans = finder.plan_units(
+            batch,
             of_speech,
             finder.for_asking_again(speech, of_speech, units=math.ceil(len(of_speech) / room)),
-            max_claims=project.max_claims,
-            hidden_tests=project.hidden_tests,
-            used=used,
+            used,
         )
         alike = {"quota": batch.first_quota, "awaits_review": batch.adaptive, "asks_again": True}
         by_batch[batch] += [
-            PlannedUnit(Unit(batch=batch, speech=speech, **alike), asks_of(plan)) for plan in plans
+            PlannedUnit(Unit(batch=batch, speech=speech, **alike), asks_of(plan, batch))
+            for plan in plans
         ]
     for batch, planned in sorted(by_batch.items(), key=lambda item: item[0].pk):
         slots.requeue([unit for unit, _ in planned])

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from annotation import world
-from annotation.labels import NO_MENTION
 from annotation.models import Batch, KnownAnswer, Pair, Project, Speech
 from annotation.planning.storing import Ask
 from annotation.sentences.similarity import SentenceRanker
@@ -43,6 +42,7 @@ class SentencePlanner:
 
     def __init__(self, batch: Batch, vectors: WordVectors | None) -> None:
         project, language = batch.project, batch.project.task.language
+        self._absent_key = project.task.absent_key
         self._top, self._max_claims = batch.top, project.max_claims
         self._sentences = {
             speech: {span: text[span.start : span.end] for span in split_sentences(text, language)}
@@ -61,7 +61,7 @@ class SentencePlanner:
     def work_units(self, speech: Speech, asks: Sequence[Ask]) -> Iterator[list[Ask]]:
         """Units of nearly equal size, each of which has every one of these claims."""
         asks = world.chance().sample(asks, len(asks))
-        by_claim = map(_questions, asks, self._chosen(speech, asks))
+        by_claim = map(self._questions, asks, self._chosen(speech, asks))
         by_turns = [question for turn in zip(*by_claim, strict=True) for question in turn]
         total = len(by_turns)
         units = math.ceil(total / self._max_claims)
@@ -71,7 +71,7 @@ class SentencePlanner:
     def test_unit(self, speech: Speech, asks: Sequence[Ask]) -> list[Ask]:
         """One sentence a claim, so that the two answers weigh alike."""
         return [
-            ask._replace(sentence=_known_sentence(ask) or world.chance().choice(sentences))
+            ask._replace(sentence=self._known_sentence(ask) or world.chance().choice(sentences))
             for ask, sentences in zip(asks, self._chosen(speech, asks), strict=True)
         ]
 
@@ -84,22 +84,20 @@ class SentencePlanner:
         ranks = self._ranker.rank(list(sentences.values()), claims)
         return [sorted(spans[place] for place in ranked[: self._top]) for ranked in ranks]
 
+    def _questions(self, ask: Ask, sentences: list[Span]) -> list[Ask]:
+        known = self._known_sentence(ask)
+        if known is None:
+            return [ask._replace(sentence=sentence) for sentence in sentences]
+        if known not in sentences:
+            sentences = sorted([known, *world.chance().sample(sentences, len(sentences) - 1)])
+        # Its other sentences are open questions if the claim is a pair, and filler if not.
+        return [
+            Ask(ask.pair, ask.test if sentence == known or ask.pair is None else None, sentence)
+            for sentence in sentences
+        ]
 
-def _questions(ask: Ask, sentences: list[Span]) -> list[Ask]:
-    known = _known_sentence(ask)
-    if known is None:
-        return [ask._replace(sentence=sentence) for sentence in sentences]
-    if known not in sentences:
-        sentences = sorted([known, *world.chance().sample(sentences, len(sentences) - 1)])
-    # Its other sentences are open questions if the claim is a pair, and filler if not.
-    return [
-        Ask(ask.pair, ask.test if sentence == known or ask.pair is None else None, sentence)
-        for sentence in sentences
-    ]
-
-
-def _known_sentence(ask: Ask) -> Span | None:
-    test = ask.test
-    if test is None or test.answer == NO_MENTION:
-        return None
-    return test.sentence
+    def _known_sentence(self, ask: Ask) -> Span | None:
+        test = ask.test
+        if test is None or test.answer == self._absent_key:
+            return None
+        return test.sentence

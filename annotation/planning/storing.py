@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from annotation import world
 from annotation.db.chunks import in_chunks
 from annotation.db.staging import PendingRows
 from annotation.models import Batch, KnownAnswer, Question, Unit
@@ -23,8 +24,20 @@ class PlannedUnit(NamedTuple):
     asks: list[Ask]
 
 
-def asks_of(plan: UnitPlan[KnownAnswer]) -> list[Ask]:
-    return [*map(Ask, plan.pairs), *(Ask(test.pair, test.material) for test in plan.tests)]
+def asks_of(plan: UnitPlan[KnownAnswer], batch: Batch) -> list[Ask]:
+    tests = [(test.place, Ask(test.pair, test.material)) for test in plan.tests]
+    return in_stored_order([*((pair, Ask(pair)) for pair in plan.pairs), *tests], batch)
+
+
+def in_stored_order(placed: Sequence[tuple[int | None, Ask]], batch: Batch) -> list[Ask]:
+    """Where annotators see that order, it is the file's, and a test from outside goes anywhere."""
+    if not batch.is_in_order:
+        return [ask for _, ask in placed]
+    by_place = {place: ask for place, ask in placed if place is not None}
+    asks = [by_place[place] for place in sorted(by_place)]
+    for outsider in (ask for place, ask in placed if place is None):
+        asks.insert(world.chance().randint(0, len(asks)), outsider)
+    return asks
 
 
 def add_units(rows: PendingRows, batch: Batch, planned: Sequence[PlannedUnit]) -> None:

@@ -15,14 +15,14 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation import log, world
 from annotation.errors import ConflictError
-from annotation.labels import LABEL_OF_LETTER, NO_MENTION, UNANSWERED
 from annotation.models import Assignment, Judgment, Member, StudySession, SupersededJudgment, Unit
 from annotation.sentences.splitting import split_sentences
 from annotation.serving import slots
 from annotation.serving.eligibility import audiences_of, lock_standing
-from annotation.serving.evidence import Marks, check_marks, refuse_unmentioned
+from annotation.serving.evidence import Marks, check_marks, refuse_needless
 from annotation.serving.served_unit import blank_unit_of
 from annotation.serving.wordings import text_shown
+from annotation.task.definition import UNANSWERED, Task
 from annotation.wording import plural
 
 MINUTES = 10
@@ -46,17 +46,18 @@ class Submitted:
         given = {key: sorted(set(marked)) for key, marked in marks.items() if marked}
         return self._asked(given) != self._asked(self.evidence)
 
-    def evidence_under(self, answers: Mapping[str, str]) -> dict[str, list[int]]:
+    def evidence_under(self, task: Task, answers: Mapping[str, str]) -> dict[str, list[int]]:
         """What is left of it with these answers."""
         marks = self.evidence.items()
-        return {key: marked for key, marked in marks if answers.get(key) != NO_MENTION}
+        return {key: marked for key, marked in marks if task.takes_evidence(answers.get(key, ""))}
 
     def _asked(self, by_key: Mapping[str, object]) -> dict[str, object]:
         return {key: value for key, value in by_key.items() if key not in self.omitted}
 
 
 def submitted_in(assignment: Assignment, judgment: Judgment) -> Submitted:
-    lines = blank_unit_of(assignment).in_stored_order
+    served = blank_unit_of(assignment)
+    lines = served.in_stored_order
     evidence: dict[str, list[int]] = {}
     if judgment.evidence:
         spans = split_sentences(text_shown(assignment, assignment.unit.speech), assignment.language)
@@ -65,7 +66,7 @@ def submitted_in(assignment: Assignment, judgment: Judgment) -> Submitted:
             if start in numbers:  # An earlier release may have split the text in other places.
                 evidence.setdefault(lines[position].key, []).append(numbers[start])
     answers = {
-        line.key: LABEL_OF_LETTER[letter]
+        line.key: served.task.key_of_letter[letter]
         for line, letter in zip(lines, judgment.answers, strict=True)
         if letter != UNANSWERED
     }
@@ -133,7 +134,7 @@ def amend(
 ) -> bool:
     """Put these answers in force, and say whether they were not already.
 
-    Without `evidence`, the claims that are still mentioned keep theirs.
+    Without `evidence`, the claims whose answers still take evidence keep theirs.
     """
     member = assignment.member
     lock_standing(member)
@@ -150,7 +151,7 @@ def amend(
     # What they said of a withdrawn claim stays, since the claim may be restored.
     after = {key: label for key, label in before.answers.items() if key in before.omitted}
     after |= answers
-    marks: Marks = before.evidence_under(after)
+    marks: Marks = before.evidence_under(member.project.task, after)
     if evidence is not None:
         marks = {key: marks[key] for key in before.omitted & marks.keys()} | dict(evidence)
     _supersede(assignment, judgment, after, marks)
@@ -169,7 +170,7 @@ def _supersede(
     served = blank_unit_of(assignment)
     letters = served.encode(answers)
     spans = check_marks(marks, assignment=assignment, served=served)
-    refuse_unmentioned(marks, answers)
+    refuse_needless(served.task, marks, answers)
     judgment.superseded.create(
         project_id=judgment.project_id,
         answers=judgment.answers,

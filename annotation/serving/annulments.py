@@ -10,9 +10,9 @@ from typing import Any
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
-from annotation.labels import UNANSWERED
 from annotation.models import Batch, KnownAnswer, Pair, Project, Speech, TextCorrection
 from annotation.serving.wordings import Wordings
+from annotation.task.definition import UNANSWERED
 
 VOID, WITHDRAWN, OUTDATED = "void", "withdrawn", "outdated"
 # The version that a judgment was made on, or null for the latest. Imported votes have their own.

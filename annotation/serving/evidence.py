@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from annotation.db.chunks import in_chunks
 from annotation.errors import InputError
-from annotation.labels import LABEL_OF_LETTER, NO_MENTION
 from annotation.models import (
     Assignment,
     Judgment,
@@ -23,6 +23,7 @@ from annotation.sentences.splitting import Span, split_sentences
 from annotation.serving.annulments import VERSION_JUDGED
 from annotation.serving.served_unit import ServedUnit
 from annotation.serving.wordings import Wordings, text_shown
+from annotation.task.definition import Task
 from annotation.wording import some_of
 
 # Claim key -> places in the list that `split_sentences` gives.
@@ -54,15 +55,14 @@ def check_marks(
     return sorted({(positions[key], *spans[n]) for key, marked in marks.items() for n in marked})
 
 
-def refuse_unmentioned(marks: Marks, answers: Mapping[str, str]) -> None:
+def refuse_needless(task: Task, marks: Marks, answers: Mapping[str, str]) -> None:
     if keys := [
         key
         for key, marked in marks.items()
-        if marked and answers.get(key, NO_MENTION) == NO_MENTION
+        if marked and not (key in answers and task.takes_evidence(answers[key]))
     ]:
-        raise InputError(
-            f"Only a mentioned claim has evidence, and these are not: {some_of(keys)}."
-        )
+        message = _("The answers to these items take no evidence: %(keys)s.")
+        raise InputError(message % {"keys": some_of(keys)})
 
 
 class EvidenceSpan(NamedTuple):
@@ -85,7 +85,7 @@ class EvidenceSpan(NamedTuple):
     exclusion: str  # The judgment's; empty if it counts.
 
 
-def evidence_spans(judgments: QuerySet[Judgment]) -> Iterator[EvidenceSpan]:
+def evidence_spans(task: Task, judgments: QuerySet[Judgment]) -> Iterator[EvidenceSpan]:
     """Stream by judgment, question and offset. Read inside one `consistent_read`."""
     ids = list(judgments.filter(evidence__isnull=False).order_by("pk").values_list("pk", flat=True))
     for chunk in in_chunks(ids, 200):
@@ -122,7 +122,7 @@ def evidence_spans(judgments: QuerySet[Judgment]) -> Iterator[EvidenceSpan]:
                     speech_id=speech.key,
                     claim_id=claim.claim_key,
                     claim=claim.claim,
-                    label=LABEL_OF_LETTER[judgment.answers[position]],
+                    label=task.key_of_letter[judgment.answers[position]],
                     start=start,
                     end=end,
                     sentence=text[start:end],

@@ -14,7 +14,7 @@ from annotation.models import Address, Assignment, Judgment, Member, Unit
 from annotation.models.work import ACTIVITY_FIELDS
 from annotation.serving import amending, feedback, leasing, pace, slots
 from annotation.serving.eligibility import lock_standing, set_probation
-from annotation.serving.evidence import Marks, check_marks, refuse_unmentioned
+from annotation.serving.evidence import Marks, check_marks, refuse_needless
 from annotation.serving.served_unit import blank_unit_of
 from annotation.serving.skips import NoSkipsLeftError, skips_left
 from annotation.serving.work_queue import forget_bookmarks
@@ -96,7 +96,7 @@ def submit(
     served, marks = blank_unit_of(assignment), evidence or {}
     letters = served.encode(answers)
     spans = check_marks(marks, assignment=assignment, served=served)
-    refuse_unmentioned(marks, answers)
+    refuse_needless(served.task, marks, answers)
     submission = _Submission(letters, spans, address, activity or {})
     with transaction.atomic():
         lock_standing(assignment.member)

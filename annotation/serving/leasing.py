@@ -12,8 +12,9 @@ from annotation.db.prepared import Update, prepared, prepared_update
 from annotation.db.transactions import locked
 from annotation.models import Assignment, Batch, Member, Project, Question, Unit
 from annotation.people.households import household_of, housemates, join_household
-from annotation.serving import no_work, pace, slots
+from annotation.serving import no_work, slots
 from annotation.serving.eligibility import audiences_of, audiences_open_to, lock_standing
+from annotation.serving.reading_time import least_seconds
 from annotation.serving.reasons import Reason, WorkState
 from annotation.serving.work_queue import Queue
 
@@ -119,7 +120,7 @@ def _assign(member: Member, unit_id: int) -> Assignment | None:
         assignment = Assignment(
             unit=unit,
             first_shown_at=world.now(),
-            least_seconds=pace.least_seconds(
+            least_seconds=least_seconds(
                 project, unit, questions=unit.size, speech_first_shown=unit.speech_first_shown
             ),
             guidelines_version=project.guidelines_version,

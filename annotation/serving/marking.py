@@ -4,23 +4,29 @@ import numpy as np
 from django.db.models import F, Q
 from numpy.typing import NDArray
 
-from annotation.labels import LABELS, NO_MENTION, agree_on_mention
-
-# The questions whose answers are marked right or wrong. A claim that is not mentioned is in no
-# sentence, but one that is mentioned is known only in the sentence that its test names.
-IS_MARKED = Q(test__isnull=False, test__retired_at=None, test__is_annulled=False) & (
-    Q(sentence_start=None)
-    | Q(test__answer=NO_MENTION)
-    | Q(sentence_start=F("test__sentence_start"))
-)
+from annotation.task.definition import Task
 
 
-def passes(given: str, known: str) -> bool:
-    """Only mentioned or not is marked: explicit or implicit is often a matter of taste."""
-    return agree_on_mention(given, known)
+def is_marked(absent_key: str | None) -> Q:
+    """The questions whose answers are marked right or wrong.
+
+    A claim that a speech lacks is in none of its sentences, but one that it makes is known only in
+    the sentence that its test names.
+    """
+    return Q(test__isnull=False, test__retired_at=None, test__is_annulled=False) & (
+        Q(sentence_start=None)
+        | Q(test__answer=absent_key)
+        | Q(sentence_start=F("test__sentence_start"))
+    )
 
 
-def each_passes(given: NDArray[np.int8], known: NDArray[np.int8]) -> NDArray[np.bool_]:
+def passes(task: Task, given: str, known: str) -> bool:
+    """Where a task has two sides, the label within a side is often a matter of taste."""
+    return task.agree(given, known)
+
+
+def each_passes(task: Task, given: NDArray[np.int8], known: NDArray[np.int8]) -> NDArray[np.bool_]:
     """`passes` for arrays of the labels' codes."""
-    table = np.array([[passes(one, right) for right in LABELS] for one in LABELS])
+    keys = task.answer_keys
+    table = np.array([[passes(task, one, right) for right in keys] for one in keys])
     return np.asarray(table[given, known])

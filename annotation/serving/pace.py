@@ -1,49 +1,27 @@
 """Pauses an annotator who submits units sooner than anyone could have read or heard them.
 
-These floors are far under a fast reader's pace, since they act at once and on few units. Merely
-quick work is for the policy's judgment time to weigh.
+The floor is far under a fast reader's pace, since it acts at once and on few units. Merely quick
+work is for the policy's judgment time to weigh.
 """
-
-from datetime import datetime
 
 from annotation import log, world
 from annotation.db.transactions import changing
 from annotation.errors import ConflictError
 from annotation.log import AUTOMATIC, Actor
-from annotation.models import Assignment, Exclusion, Member, Project, Scheme, Speech, Unit
+from annotation.models import Assignment, Exclusion, Member, Project
 from annotation.serving.eligibility import lock_standing, set_probation
+from annotation.serving.reading_time import fixed_seconds
 
-# About 1,500 English words a minute. A script without spaces is read more slowly by the character.
-CHARACTERS_A_SECOND = 150
-# Twice the fastest speed that the player offers.
-FASTEST_PLAYBACK = 4
-SECONDS_A_CLAIM = 0.5
 # So many rushed units among so many of their latest pause an annotator.
 RUSHED_TO_PAUSE, UNITS_WATCHED = 3, 20
 # Rushed units lower a level too, and it takes about so many slower ones to raise it again.
 PROBATION_UNITS = 10
 
 
-def least_seconds(
-    project: Project, unit: Unit, *, questions: int, speech_first_shown: datetime | None
-) -> float:
-    """For a unit that is shown now. Time since they first saw its speech counts as reading it."""
-    if unit.batch.scheme == Scheme.SENTENCE:
-        return questions * min(SECONDS_A_CLAIM, project.min_sentence_seconds)
-    spent = (world.now() - speech_first_shown).total_seconds() if speech_first_shown else 0
-    return questions * SECONDS_A_CLAIM + max(_seconds_to_take_in(unit.speech) - spent, 0)
-
-
-def _seconds_to_take_in(speech: Speech) -> float:
-    reading = len(speech.text) / CHARACTERS_A_SECOND
-    if speech.audio and speech.audio.seconds:
-        return min(reading, speech.audio.seconds / FASTEST_PLAYBACK)
-    return reading
-
-
 def is_rushed(project: Project, assignment: Assignment, seconds: float) -> bool:
-    """Never in a time that the project's `min_seconds` allows."""
-    return seconds < min(assignment.least_seconds, project.min_seconds)
+    """Never in a time that a fixed least time allows."""
+    fixed = fixed_seconds(project)
+    return seconds < assignment.least_seconds and (fixed is None or seconds < fixed)
 
 
 def note_pace(assignment: Assignment, seconds: float) -> None:

@@ -8,12 +8,12 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation import world
 from annotation.db.chunks import in_chunks
-from annotation.labels import LABEL_OF_LETTER, LABEL_SETS, MENTIONED, UNANSWERED
 from annotation.models import Assignment, Audience, Batch, Judgment, Member, Question, Unit
 from annotation.people.households import Cause, sharers
-from annotation.serving.marking import IS_MARKED, passes
+from annotation.serving.marking import is_marked, passes
 from annotation.serving.served_unit import served_unit_of
 from annotation.serving.skips import IS_CHARGED
+from annotation.task.definition import UNANSWERED, Task
 
 SKIP_WARNING = (
     "If you skip this unit, you cannot pass the quiz: it has too few others to give you. The work "
@@ -43,13 +43,13 @@ class QuizRecord:
 
 
 def quiz_records(
-    judgments: QuerySet[Judgment], *, forgiven: Collection[int] = ()
+    task: Task, judgments: QuerySet[Judgment], *, forgiven: Collection[int] = ()
 ) -> dict[int, QuizRecord]:
     """By member. `forgiven` are tests that are about to be retired."""
     of_tests = judgments.filter(unit__kind=Unit.Kind.TEST, unit__is_withdrawn=False)
     known = defaultdict(list)
     for unit, position, test, answer in Question.objects.filter(
-        IS_MARKED, unit__in=of_tests.values("unit")
+        is_marked(task.absent_key), unit__in=of_tests.values("unit")
     ).values_list("unit", "position", "test", "test__answer"):
         if test not in forgiven:
             known[unit].append((position, answer))
@@ -58,7 +58,7 @@ def quiz_records(
         "member", "unit", "answers", "unit__batch__quiz_units"
     ):
         marks = [
-            passes(LABEL_OF_LETTER[letters[at]], right)
+            passes(task, task.key_of_letter[letters[at]], right)
             for at, right in known[unit]
             if letters[at] != UNANSWERED
         ]
@@ -72,7 +72,8 @@ def quiz_records(
 
 
 def record_of(member: Member, forgiven: Collection[int] = ()) -> QuizRecord:
-    return quiz_records(member.judgments.all(), forgiven=forgiven).get(member.pk, QuizRecord())
+    records = quiz_records(member.project.task, member.judgments.all(), forgiven=forgiven)
+    return records.get(member.pk, QuizRecord())
 
 
 def is_shut_out(member: Member, batches: Sequence[Batch], forgiven: Collection[int] = ()) -> bool:
@@ -95,7 +96,7 @@ def shut_out_among(members: Sequence[Member], batches: Sequence[Batch]) -> set[i
         return set()
     project = members[0].project
     least = project.min_test_accuracy
-    records = defaultdict(QuizRecord, quiz_records(project.judgments.all()))
+    records = defaultdict(QuizRecord, quiz_records(project.task, project.judgments.all()))
     skipped = _skipped_tests(Assignment.objects.filter(unit__batch__project=project))
     skips = Counter(skipped.values_list("member", flat=True))
     failed = {pk for pk in tested if records[pk].fails(least)}
@@ -200,7 +201,8 @@ def _unseen(member: int | OuterRef, batch: Batch, forgiven: Collection[int] = ()
     shown = Assignment.objects.filter(member=member, unit__speech=OuterRef("speech")).exclude(
         unit=OuterRef("pk"), state=Assignment.State.EXPIRED
     )
-    in_force = Question.objects.filter(IS_MARKED, unit=OuterRef("pk")).exclude(test__in=forgiven)
+    marked = Question.objects.filter(is_marked(batch.project.task.absent_key), unit=OuterRef("pk"))
+    in_force = marked.exclude(test__in=forgiven)
     return batch.units.filter(
         Exists(in_force), ~Exists(shown), kind=Unit.Kind.TEST, is_withdrawn=False
     )
@@ -222,32 +224,29 @@ class Correction:
     given: str
     answer: str
     reason: str
-
-    @property
-    def is_right(self) -> bool:
-        return passes(self.given, self.answer)
+    is_right: bool
 
 
 def corrections_of(assignment: Assignment) -> list[Correction] | None:
     """The known answers of a submitted test question. Anything else has none."""
     if assignment.unit.kind != Unit.Kind.TEST or assignment.state != Assignment.State.SUBMITTED:
         return None
-    lines = served_unit_of(assignment).in_stored_order
-    letters = Judgment.objects.get(assignment=assignment).answers
-    offered = LABEL_SETS[assignment.unit.batch.labels]
-    known = assignment.unit.questions.filter(IS_MARKED)
-    corrections = [
-        Correction(
-            key=lines[position].key,
-            text=lines[position].text,
-            sentence=lines[position].sentence,
-            given=LABEL_OF_LETTER[letters[position]],
-            answer=answer if answer in offered else MENTIONED,
-            reason=reason,
-        )
-        for position, answer, reason in known.values_list(
-            "position", "test__answer", "test__reason"
-        )
-        if letters[position] != UNANSWERED
-    ]
-    return sorted(corrections, key=lambda correction: correction.key)
+    served = served_unit_of(assignment)
+    task, letters = served.task, Judgment.objects.get(assignment=assignment).answers
+    known = assignment.unit.questions.filter(is_marked(task.absent_key))
+    corrections = {}
+    for position, answer, reason in known.values_list("position", "test__answer", "test__reason"):
+        if letters[position] != UNANSWERED:
+            line, given = served.in_stored_order[position], task.key_of_letter[letters[position]]
+            corrections[position] = Correction(
+                key=line.key,
+                text=line.text,
+                sentence=line.sentence,
+                given=given,
+                answer=answer if answer in served.labels else task.side_of(answer),
+                reason=reason,
+                is_right=passes(task, given, answer),
+            )
+    if served.is_in_order:
+        return [corrections[position] for position in sorted(corrections)]
+    return sorted(corrections.values(), key=lambda correction: correction.key)

@@ -1,7 +1,7 @@
 """A unit as one annotator sees it. Nothing here tells a hidden test from a claim."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,10 +10,10 @@ from django.db.models.functions import Coalesce
 
 from annotation.db.prepared import prepared
 from annotation.errors import InputError
-from annotation.labels import LABEL_SETS, LETTERS, UNANSWERED
-from annotation.models import Assignment, Question, Scheme, Unit
+from annotation.models import Assignment, Batch, Question, Scheme, Unit
 from annotation.models.work import new_seed
 from annotation.serving.wordings import Wordings
+from annotation.task.definition import UNANSWERED, Task
 
 
 class AnswersError(InputError):
@@ -40,21 +40,26 @@ class Line:
     sentence: str = ""  # In the sentence scheme, the one that is asked about.
     offset: int = 0  # Of that sentence in the speech.
     is_omitted: bool = False  # It is no longer asked, but an answer to it is kept.
+    note: str = ""
 
 
 @dataclass(frozen=True)
 class ServedUnit:
+    task: Task
     labels: tuple[str, ...]
     in_stored_order: tuple[Line, ...]
+    is_in_order: bool = False
 
     @property
     def lines(self) -> list[Line]:
-        """Shuffled for this annotator, since the keys are random to anyone without the seed.
+        """As planned, or shuffled by their keys, which are random to anyone without the seed.
 
         Questions on one sentence stay together, so that it is read once.
         """
-        asked = (line for line in self.in_stored_order if not line.is_omitted)
-        return sorted(asked, key=lambda line: (line.offset, line.key))
+        asked = [line for line in self.in_stored_order if not line.is_omitted]
+        return (
+            asked if self.is_in_order else sorted(asked, key=lambda line: (line.offset, line.key))
+        )
 
     def check(self, answers: Mapping[str, object], *, complete: bool) -> None:
         keys = sorted(line.key for line in self.in_stored_order)
@@ -69,13 +74,14 @@ class ServedUnit:
     def encode(self, answers: Mapping[str, str]) -> str:
         self.check(answers, complete=True)
         return "".join(
-            LETTERS[answers[line.key]] if line.key in answers else UNANSWERED
+            self.task.letter_of[answers[line.key]] if line.key in answers else UNANSWERED
             for line in self.in_stored_order
         )
 
 
 def served_unit_of(assignment: Assignment) -> ServedUnit:
-    return _served(assignment.unit, assignment.seed, assignment.former_version)
+    task = assignment.member.project.task
+    return _served(task, assignment.unit, assignment.seed, assignment.former_version)
 
 
 def blank_unit_of(assignment: Assignment) -> ServedUnit:
@@ -85,15 +91,15 @@ def blank_unit_of(assignment: Assignment) -> ServedUnit:
         Line(_key(assignment.seed, position), "", is_omitted=position in unit.omitted)
         for position in range(assignment.question_count)
     )
-    return ServedUnit(LABEL_SETS[unit.batch.labels], tuple(lines))
+    return _of_lines(assignment.member.project.task, unit.batch, lines)
 
 
 def sample_unit(unit: Unit) -> ServedUnit:
     """As some annotator might get it."""
-    return _served(unit, new_seed())
+    return _served(unit.batch.project.task, unit, new_seed())
 
 
-def _served(unit: Unit, seed: str, version: int | None = None) -> ServedUnit:
+def _served(task: Task, unit: Unit, seed: str, version: int | None = None) -> ServedUnit:
     questions = _questions(unit=unit.pk)
     speech = unit.speech.text if unit.batch.scheme == Scheme.SENTENCE else ""
     wordings = Wordings(()) if version is None else Wordings.of(unit.speech_id)
@@ -101,19 +107,25 @@ def _served(unit: Unit, seed: str, version: int | None = None) -> ServedUnit:
     if speech and (correction := wordings.next_after(version)):
         speech, former_spans = correction.former_text, correction.former_spans["questions"]
     lines = []
-    for pk, position, pair, claim, *span in questions:
+    for pk, position, pair, claim, note, *span in questions:
         start, end = former_spans.get(str(pk), span)
         text = wordings.text_at(version, pair, latest=claim) if pair else claim
         key, is_omitted = _key(seed, position), position in unit.omitted
-        lines.append(Line(key, text, speech[start:end], start or 0, is_omitted))
-    return ServedUnit(labels=LABEL_SETS[unit.batch.labels], in_stored_order=tuple(lines))
+        lines.append(Line(key, text, speech[start:end], start or 0, is_omitted, note))
+    return _of_lines(task, unit.batch, lines)
+
+
+def _of_lines(task: Task, batch: Batch, lines: Iterable[Line]) -> ServedUnit:
+    return ServedUnit(task, task.offered(batch.labels), tuple(lines), batch.is_in_order)
 
 
 @prepared
 def _questions(*, unit: int) -> QuerySet[Question, Any]:
     questions = Question.objects.filter(unit=unit).order_by("position")
-    claim = Coalesce("pair__claim", "test__claim")
-    return questions.values_list("pk", "position", "pair", claim, "sentence_start", "sentence_end")
+    claim, note = Coalesce("pair__claim", "test__claim"), Coalesce("pair__note", "test__note")
+    return questions.values_list(
+        "pk", "position", "pair", claim, note, "sentence_start", "sentence_end"
+    )
 
 
 def _key(seed: str, position: int) -> str:

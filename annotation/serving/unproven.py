@@ -26,7 +26,7 @@ from annotation.models import (
 )
 from annotation.people.households import housemates
 from annotation.serving.eligibility import audiences_of
-from annotation.serving.marking import IS_MARKED
+from annotation.serving.marking import is_marked
 
 # Of units that no refresh has scored, and of units in a row that nothing checks.
 MAX_UNCHECKED = 6
@@ -41,7 +41,12 @@ UNITS_SEARCHED = 50
 
 
 def with_checks(
-    batches: QuerySet[Any], *, member: int, queue: QuerySet[Unit], active_until: datetime
+    batches: QuerySet[Any],
+    *,
+    member: int,
+    queue: QuerySet[Unit],
+    active_until: datetime,
+    absent_key: str,
 ) -> QuerySet[Any]:
     """Annotate what `choose` reads. `queue` is what the member may take of each batch, in order.
 
@@ -51,11 +56,12 @@ def with_checks(
     # Later rounds hold only the doubtful pairs, on which agreement is not measured.
     answered = queue.filter(counted__gt=0, round=1)
     tested = queue.filter(
-        _has_a_test(OuterRef("pk")), queue_position__lt=OuterRef("head_position") + UNITS_SEARCHED
+        _has_a_test(OuterRef("pk"), absent_key),
+        queue_position__lt=OuterRef("head_position") + UNITS_SEARCHED,
     )
     theirs = Judgment.objects.filter(member=member).order_by("-pk")
     unchecked = Judgment.objects.filter(
-        ~_has_a_test(OuterRef("unit")),
+        ~_has_a_test(OuterRef("unit"), absent_key),
         pk__in=theirs.values("pk")[:MAX_UNCHECKED],
         unit__batch__state=Batch.State.OPEN,
         unit__round=1,
@@ -81,8 +87,8 @@ def with_checks(
     return annotated
 
 
-def _has_a_test(unit: OuterRef) -> Exists:
-    tests = Question.objects.filter(IS_MARKED, unit=unit)
+def _has_a_test(unit: OuterRef, absent_key: str) -> Exists:
+    tests = Question.objects.filter(is_marked(absent_key), unit=unit)
     return Exists(tests.exclude(test__origin=KnownAnswer.Origin.OPPOSING_STANCE))
 
 

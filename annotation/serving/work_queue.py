@@ -38,6 +38,7 @@ class Queue:
             household=household,
             is_unproven=member.is_unproven,
             active_until=unproven.active_until(member.project),
+            absent_key=member.project.task.absent_key or "",
         )
         found = survey(apart=False, adaptive=False)
         # These two rules are costly to plan, and seldom apply.
@@ -128,6 +129,7 @@ def _survey(
     member: int,
     household: str,
     active_until: datetime,
+    absent_key: str,
     is_unproven: bool,
     apart: bool,
     adaptive: bool,
@@ -162,7 +164,9 @@ def _survey(
         )
     )
     if is_unproven:
-        return unproven.with_checks(batches, member=member, queue=queue, active_until=active_until)
+        return unproven.with_checks(
+            batches, member=member, queue=queue, active_until=active_until, absent_key=absent_key
+        )
     return batches
 
 

@@ -9,10 +9,11 @@ from django.db.models import Model, QuerySet
 from annotation.models import Assignment, Judgment, KnownAnswer, Pair, Project, Question, Unit
 from annotation.models.work import ACTIVITY_FIELDS
 from annotation.serving.annulments import VERSION_JUDGED, Annulments
-from annotation.serving.marking import IS_MARKED
+from annotation.serving.marking import is_marked
 from annotation.snapshots.annulling import annul
-from annotation.snapshots.frames import ABSENT, frame_of
+from annotation.snapshots.frames import ABSENT, codes_of, frame_of
 from annotation.snapshots.snapshot import Snapshot, answers_in, described
+from annotation.task.definition import Task
 
 
 def read_snapshot(project: Project, speeches: Sequence[int] | None = None) -> Snapshot:
@@ -23,6 +24,7 @@ def read_snapshot(project: Project, speeches: Sequence[int] | None = None) -> Sn
         which = {to_project: project} if speeches is None else {f"{to_speech}__in": speeches}
         return model._default_manager.filter(**which)
 
+    task = project.task
     units = frame_of(
         ours(Unit, to_project="batch__project", to_speech="speech").order_by(
             "-batch__imported", "pk"
@@ -48,6 +50,7 @@ def read_snapshot(project: Project, speeches: Sequence[int] | None = None) -> Sn
         answers=("answers", "str"),
         submitted_at=("submitted_at", "time"),
         seconds=("seconds", "float64"),
+        least_seconds=("assignment__least_seconds", "float64"),
         **{name: (name, "float64") for name in ACTIVITY_FIELDS},
         guidelines=("guidelines_version", "Int64"),
         lost_slot=("lost_slot", "bool"),
@@ -67,13 +70,14 @@ def read_snapshot(project: Project, speeches: Sequence[int] | None = None) -> Sn
     questions, judgments, annulled = annul(
         annulments,
         units=units,
-        questions=described(_questions(asked, shortened), units),
+        questions=described(_questions(task, asked, shortened), units),
         judgments=judgments,
         versions=versions,
     )
     known = ours(KnownAnswer, to_project="speech__project", to_speech="speech")
     known = known.filter(retired_at=None, is_annulled=False)
     known_pairs = _known_pairs(
+        task,
         ours(Pair, to_project="speech__project", to_speech="speech").filter(
             withdrawn_at=None, speech__withdrawn_at=None
         ),
@@ -83,11 +87,12 @@ def read_snapshot(project: Project, speeches: Sequence[int] | None = None) -> Sn
         known.exclude(pair=None),
         pair=("pair", "id"),
         test=("pk", "id"),
-        known=("answer", "label"),
+        known=("answer", "str"),
         marks_after=("marks_after", "int64"),
     )
-    answers = answers_in(judgments, questions)
-    return Snapshot(units, questions, judgments, answers, known_pairs, settled, annulled)
+    settled["known"] = codes_of(task, settled["known"])
+    answers = answers_in(judgments, questions, task)
+    return Snapshot(task, units, questions, judgments, answers, known_pairs, settled, annulled)
 
 
 def read_leases(project: Project) -> pd.DataFrame:
@@ -101,7 +106,7 @@ def read_leases(project: Project) -> pd.DataFrame:
     )
 
 
-def _questions(asked: QuerySet[Question], shortened: QuerySet[Unit]) -> pd.DataFrame:
+def _questions(task: Task, asked: QuerySet[Question], shortened: QuerySet[Unit]) -> pd.DataFrame:
     """`known` is the right answer to a test in force."""
     questions = frame_of(
         asked,
@@ -113,8 +118,9 @@ def _questions(asked: QuerySet[Question], shortened: QuerySet[Unit]) -> pd.DataF
         sentence_start=("sentence_start", "id"),
         sentence_end=("sentence_end", "id"),
     ).sort_values(["unit", "position"], ignore_index=True)
-    marked = frame_of(asked.filter(IS_MARKED), id=("pk", "id"), known=("test__answer", "label"))
-    known = marked.set_index("id")["known"].reindex(questions["id"], fill_value=ABSENT)
+    tests = asked.filter(is_marked(task.absent_key))
+    marked = frame_of(tests, id=("pk", "id"), known=("test__answer", "str")).set_index("id")
+    known = codes_of(task, marked["known"]).reindex(questions["id"], fill_value=ABSENT)
     omitted = [(unit, at) for unit, of in shortened.values_list("pk", "omitted") for at in of]
     is_omitted = bool(omitted) and questions.set_index(["unit", "position"]).index.isin(omitted)
     return questions.drop(columns=["id", "position"]).assign(
@@ -122,9 +128,12 @@ def _questions(asked: QuerySet[Question], shortened: QuerySet[Unit]) -> pd.DataF
     )
 
 
-def _known_pairs(candidates: QuerySet[Pair], known: QuerySet[KnownAnswer]) -> pd.DataFrame:
+def _known_pairs(
+    task: Task, candidates: QuerySet[Pair], known: QuerySet[KnownAnswer]
+) -> pd.DataFrame:
     match = {"speech": ("speech", "id"), "fingerprint": ("fingerprint", "str")}
     pairs = candidates.filter(fingerprint__in=known.values("fingerprint"))
-    return frame_of(pairs, pair=("pk", "id"), **match).merge(
-        frame_of(known, test=("pk", "id"), known=("answer", "label"), **match), on=list(match)
-    )[["pair", "test", "known"]]
+    tests = frame_of(known, test=("pk", "id"), known=("answer", "str"), **match)
+    tests["known"] = codes_of(task, tests["known"])
+    matched = frame_of(pairs, pair=("pk", "id"), **match).merge(tests, on=list(match))
+    return matched[["pair", "test", "known"]]

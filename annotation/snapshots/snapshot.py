@@ -8,19 +8,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from annotation.labels import LABELS, LETTERS, NO_MENTION
 from annotation.models import Unit
 from annotation.planning.rounds import RoundReview
 from annotation.snapshots.frames import ABSENT
+from annotation.task.definition import Task
 
-NO_MENTION_CODE = LABELS.index(NO_MENTION)
 _ABOVE_ANY_ID = 2**36
-_CODE_OF_LETTER = np.full(128, ABSENT, dtype=np.int8)
-_CODE_OF_LETTER[[ord(LETTERS[label]) for label in LABELS]] = range(len(LABELS))
 
 
 @dataclass(frozen=True)
 class Snapshot:
+    task: Task  # A label's code is its place in `answer_keys`.
     units: pd.DataFrame  # Indexed by id, oldest first.
     questions: pd.DataFrame  # By unit and position. See `described`.
     judgments: pd.DataFrame  # Oldest first; imported votes were collected before any of ours.
@@ -83,9 +81,11 @@ class Snapshot:
         questions = self.questions[self.questions["unit"].isin(units.index)].reset_index(drop=True)
         judgments = self.judgments[self.judgments["unit"].isin(units.index)].reset_index(drop=True)
         known_pairs = self.known_pairs[self.known_pairs["pair"].isin(questions["pair"])]
-        answers = answers_in(judgments, questions)
+        answers = answers_in(judgments, questions, self.task)
         annulled = self.annulled[self.annulled["unit"].isin(units.index)].reset_index(drop=True)
-        return Snapshot(units, questions, judgments, answers, known_pairs, self.settled, annulled)
+        return Snapshot(
+            self.task, units, questions, judgments, answers, known_pairs, self.settled, annulled
+        )
 
 
 def described(questions: pd.DataFrame, units: pd.DataFrame) -> pd.DataFrame:
@@ -111,14 +111,16 @@ def place_of_item(item: int) -> tuple[int, int | None]:
     return pair, sentence - 1 if sentence else None
 
 
-def answers_in(judgments: pd.DataFrame, questions: pd.DataFrame) -> pd.DataFrame:
+def answers_in(judgments: pd.DataFrame, questions: pd.DataFrame, task: Task) -> pd.DataFrame:
     """A row per answer, oldest first. `row` and `question` are places in the two frames.
 
     There are millions, so it has only those of the question's columns that most readers need.
     """
     lengths = judgments["answers"].str.len().to_numpy(np.int32)
     letters = np.frombuffer("".join(judgments["answers"].tolist()).encode(), dtype=np.uint8)
-    label = _CODE_OF_LETTER[letters]
+    code_of_letter = np.full(128, ABSENT, dtype=np.int8)
+    code_of_letter[list(map(ord, task.key_of_letter))] = range(len(task.answers))
+    label = code_of_letter[letters]
     row = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
     first_letter = np.cumsum(lengths) - lengths
     first_question = np.searchsorted(questions["unit"], judgments["unit"])

@@ -133,13 +133,15 @@ class Task:
     def agree(self, one: str, other: str) -> bool:
         return self.sides[one] == self.sides[other]
 
+    def side_of(self, key: str) -> str:
+        """The answer that says no more than this one's side, where the task has such an answer."""
+        return self.any_positive.key if self.any_positive and self.is_positive(key) else key
+
     def answer_for(self, agreeing: Iterable[str]) -> str:
         """One answer that stands for several of one side."""
         counts = Counter(agreeing)
         commonest = max(reversed(self.answer_keys), key=counts.__getitem__)
-        if len(counts) > 1 and self.any_positive:
-            return self.any_positive.key
-        return commonest
+        return commonest if len(counts) == 1 else self.side_of(commonest)
 
     def takes_evidence(self, key: str) -> bool:
         """No sentence can show that a claim is absent."""

@@ -128,6 +128,6 @@ def _with_votes(pairs: list[Pair], access: Access) -> Iterator[dict[str, object]
             "withdrawn_at": withdrawn_at,
             "result": None if withdrawn_at else getattr(pair, "label", None),
             "is_outdated": is_outdated,
-            "tally": tally_of(votes[pair.pk]),
+            "tally": tally_of(access.project.task, votes[pair.pk]),
             "votes": votes[pair.pk],
         }

@@ -21,7 +21,7 @@ def every_answer(snapshot: Snapshot) -> tuple[pd.DataFrame, pd.DataFrame]:
         [snapshot.annulled.assign(is_amended=False), _amended(snapshot)], ignore_index=True
     )
     if len(others):
-        more = answers_in(others, snapshot.questions).assign(
+        more = answers_in(others, snapshot.questions, snapshot.task).assign(
             superseded=False, known=np.int8(ABSENT)
         )
         more["row"] += len(judgments)

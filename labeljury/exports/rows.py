@@ -157,7 +157,7 @@ class Dataset:
         marked = self.judgments.filter(evidence__isnull=False, unit__speech__withdrawn_at=None)
         speeches = marked.values("unit__speech")
         for speech_ids in _speeches_in_chunks(self.judgments.filter(unit__speech__in=speeches)):
-            found = evidence_spans(marked.filter(unit__speech__in=speech_ids))
+            found = evidence_spans(self.project.task, marked.filter(unit__speech__in=speech_ids))
             spans = pd.DataFrame(list(found), columns=list(EvidenceSpan._fields))
             spans = spans[["judgment", "claim_id", "start", "end", "sentence"]].rename(
                 columns={"start": "sentence_start", "end": "sentence_end"}

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from aggregation.labels.stored_labels import mentioned_pairs
+from aggregation.labels.stored_labels import positive_pairs
 from annotation.models import Project, SentenceChoice
 from annotation.planning.batch_options import BatchRequest
 from labeljury.refresh.freshness import is_stale
@@ -17,4 +17,4 @@ def with_current_labels(
         return request
     if is_stale(project):
         catch_up(project)
-    return replace(request, mentioned_pairs=mentioned_pairs(project))
+    return replace(request, positive_pairs=positive_pairs(project))

@@ -40,7 +40,10 @@ GROUPS = {
     "Levels": {
         "policy": "calibrated weighs the evidence, paper uses fixed thresholds, off only measures.",
         "min_units": "An annotator is pending until they have submitted this many.",
-        "min_seconds": "The least time in which a speech can be read and judged. 0 pauses nobody.",
+        "min_seconds": (
+            "The least time in which a unit can be read and judged. Left empty, it "
+            "follows the unit's length, or is 60 under the paper policy. 0 pauses nobody."
+        ),
         "min_sentence_seconds": "The least time for each question of a sentence-level unit.",
         "min_accept_rate": "The least share of answers that are mentioned.",
         "max_accept_rate": "The greatest share of answers that are mentioned.",
@@ -66,6 +69,7 @@ GROUPS = {
 HELP = {key: text for group in GROUPS.values() for key, text in group.items()}
 KEYS = tuple(HELP)
 CHOICES = {"policy": tuple(Policy.values), "method": METHODS}
+AUTOMATIC = "auto"
 BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -76,6 +80,8 @@ def setting_of(project: Project, key: str) -> object:
 
 def spell(value: object) -> str:
     """A value as it is typed on the command line."""
+    if value is None:
+        return AUTOMATIC
     if isinstance(value, bool):
         return str(value).lower()
     return f"{value:g}" if isinstance(value, float) else str(value)
@@ -89,8 +95,11 @@ def apply_settings(project: Project, settings: Mapping[str, object]) -> None:
             guess = difflib.get_close_matches(key, KEYS, n=1)
             hint = f"Did you mean {guess[0]}? " if guess else ""
             raise InputError(f'"{key}" is not a setting. {hint}Settings: {", ".join(KEYS)}.')
-        if isinstance(Project._meta.get_field(key), BooleanField):
+        field = Project._meta.get_field(key)
+        if isinstance(field, BooleanField):
             value = BOOLEANS.get(str(value).lower(), value)
+        elif field.null and str(value).lower() in ("", AUTOMATIC):
+            value = None
         setattr(project, key, value)
     check_fields(project, settings)
 

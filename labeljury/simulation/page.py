@@ -6,6 +6,7 @@ from django.db.models import Count
 from django.db.models.functions import Coalesce
 
 from annotation.models import Assignment, KnownAnswer, Scheme, Unit
+from annotation.serving.reading_time import level_seconds
 from annotation.serving.served_unit import ServedUnit, served_unit_of
 from labeljury.simulation.annotator import Setting
 from labeljury.simulation.truth import Claim
@@ -26,7 +27,7 @@ def page_of(assignment: Assignment, *, counts_lead: bool) -> Page:
     member, unit, served = assignment.member, assignment.unit, served_unit_of(assignment)
     has_read_speech = member.judgments.filter(unit__speech=unit.speech_id).exists()
     # Only the first unit of a speech counts toward their judgment time.
-    least_judgment_time = 0 if has_read_speech else member.project.min_seconds
+    least_judgment_time = 0 if has_read_speech else level_seconds(assignment)
     setting = Setting(
         is_test_question=unit.kind == Unit.Kind.TEST,
         is_in_channel=member.in_channel,

@@ -72,7 +72,7 @@ def speech(request: HttpRequest, access: Access, speech_id: int) -> HttpResponse
             (
                 pair,
                 votes[pair.pk],
-                tally_of(votes[pair.pk]),
+                tally_of(access.project.task, votes[pair.pk]),
                 marked_sentences(votes[pair.pk], speech.text),
             )
             for pair in rows

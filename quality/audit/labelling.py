@@ -8,7 +8,8 @@ import pandas as pd
 from aggregation.rules import decide
 from aggregation.rules.votes import UNKNOWN
 from aggregation.vote_files import CodedVotes
-from annotation.labels import LABELS, MENTIONED, NO_MENTION
+from annotation.task.paper import MENTIONED, NO_MENTION
+from annotation.task.shipped import CLAIMS
 from quality.stats.arrays import Flags
 
 
@@ -45,9 +46,13 @@ def _decide(
         return decide(votes, method, two_steps=coded.two_steps)
 
     # As on the server: positive or not, and then which label of that class.
-    side = np.where(is_positive, LABELS.index(MENTIONED), LABELS.index(NO_MENTION))
+    side = np.where(
+        is_positive, CLAIMS.answer_keys.index(MENTIONED), CLAIMS.answer_keys.index(NO_MENTION)
+    )
     known = np.where(votes.known == UNKNOWN, UNKNOWN, side[votes.known])
-    in_classes = replace(votes, label=side[votes.label], n_labels=len(LABELS), known=known)
+    in_classes = replace(
+        votes, label=side[votes.label], n_labels=len(CLAIMS.answer_keys), known=known
+    )
     first = decide(in_classes, method, two_steps=True)
     won = first["label"].to_numpy()
     agreeing = votes.only(in_classes.label == won[votes.item])

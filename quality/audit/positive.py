@@ -8,7 +8,8 @@ from aggregation.vote_files.answers import are_our_labels
 from aggregation.vote_files.sources import listed
 from aggregation.vote_files.texts import as_text
 from annotation.errors import InputError
-from annotation.labels import LABELS, MENTIONED, NO_MENTION, parse_label
+from annotation.task.paper import MENTIONED, NO_MENTION
+from annotation.task.shipped import CLAIMS
 
 LABELS_SHOWN = 20
 
@@ -21,10 +22,10 @@ def positive_labels(given: object, labels: Collection[str]) -> list[str]:
     if not named:
         raise InputError(f"--positive needs a label, out of {listed(labels, LABELS_SHOWN)}.")
     if are_our_labels(labels):
-        named = {parse_label(name) or name for name in named}
+        named = {CLAIMS.parse(name) or name for name in named}
         if MENTIONED in named:
-            named |= set(LABELS) - {NO_MENTION}
-        known = set(LABELS)
+            named |= set(CLAIMS.answer_keys) - {NO_MENTION}
+        known = set(CLAIMS.answer_keys)
     else:
         # Where everyone gave one label throughout, the positive one may be the other.
         known = {*labels, *(named if len(labels) == 1 else ())}
@@ -33,7 +34,7 @@ def positive_labels(given: object, labels: Collection[str]) -> list[str]:
             f"--positive names {listed(unknown)}, which nobody chose. "
             f"The labels are {listed(labels, LABELS_SHOWN)}."
         )
-    if len(labels) > 1 and named >= set(labels) and named != set(LABELS) - {NO_MENTION}:
+    if len(labels) > 1 and named >= set(labels) and named != set(CLAIMS.answer_keys) - {NO_MENTION}:
         raise InputError("--positive names every label, which leaves none to be negative.")
     return sorted(named)
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from annotation.labels import LABEL_OF_LETTER, UNANSWERED
 from annotation.models import Batch, Judgment, Pair, Question
 from annotation.snapshots.snapshot import place_of_item
+from annotation.task.definition import UNANSWERED
 from quality.models import Score, Separation
 from quality.scoring.separations import evidence_of, separations_of
 from quality.scoring.verdicts import ExplainedVerdict
@@ -52,12 +52,12 @@ def _cited_items(score: Score, reasons: list[dict[str, Any]]) -> list[list[Cited
         unit__in={question.unit_id for question in questions},
         unit__batch__audience=score.audience,
     ).exclude(unit__batch__state=Batch.State.VOID)
-    found = {}
+    task, found = score.member.project.task, {}
     for unit, letters in theirs.order_by("pk").values_list("unit", "answers"):
         for asked in questions:
             if asked.unit_id == unit and asked.pair_id and letters[asked.position] != UNANSWERED:
                 pair = pairs[asked.pair_id]
                 sentence = pair.speech.text[slice(*asked.sentence)] if asked.sentence else ""
-                answer = LABEL_OF_LETTER[letters[asked.position]]
+                answer = task.key_of_letter[letters[asked.position]]
                 found[pair.pk, asked.sentence_start] = CitedItem(pair, sentence, answer)
     return [[found[place] for place in places if place in found] for places in cited]

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from annotation.models import Audience, Project, ReferenceAnswer, Scheme
 from annotation.people.households import households_used, payees_used
 from annotation.serving.marking import each_passes
-from annotation.snapshots.frames import ABSENT, frame_of
-from annotation.snapshots.snapshot import NO_MENTION_CODE, Snapshot
+from annotation.serving.reading_time import LEVEL_FACTOR, fixed_seconds
+from annotation.snapshots.frames import ABSENT, codes_of, frame_of, sides_of
+from annotation.snapshots.snapshot import Snapshot
 from quality.stats.levels import Thresholds
 from quality.stats.shared_addresses import household_sharers
 from quality.stats.work import GroupWork
@@ -40,9 +41,10 @@ def read_references(project: Project) -> pd.DataFrame:
         ReferenceAnswer.objects.filter(reference__project=project),
         annotator=("reference", "id"),
         item=("pair", "id"),
-        label=("label", "label"),
+        label=("label", "str"),
     )
-    return answers.assign(annotator=-answers["annotator"], label=_mentioned(answers))
+    sides = sides_of(project.task, codes_of(project.task, answers["label"]))
+    return answers.assign(annotator=-answers["annotator"], label=sides)
 
 
 def names_in(project: Project, field: str) -> dict[int, str]:
@@ -62,7 +64,8 @@ def marked_tests(snapshot: Snapshot) -> pd.DataFrame:
     tests = tests.assign(test=snapshot.asked("test", tests), is_vote=False)
     if len(snapshot.settled):
         tests = pd.concat([tests, _answers_to_settled(snapshot)]).sort_index()
-    return tests.assign(failed=~each_passes(tests["label"].to_numpy(), tests["known"].to_numpy()))
+    passed = each_passes(snapshot.task, tests["label"].to_numpy(), tests["known"].to_numpy())
+    return tests.assign(failed=~passed)
 
 
 def _answers_to_settled(snapshot: Snapshot) -> pd.DataFrame:
@@ -93,7 +96,7 @@ def work_of(snapshot: Snapshot, chosen: NDArray[np.bool_], around: Surroundings)
             {
                 "annotator": claims["member"],
                 "item": claims["item"],
-                "label": _mentioned(claims),
+                "label": sides_of(snapshot.task, claims["label"]),
                 "unit": claims["row"],
             },
             copy=False,
@@ -102,7 +105,21 @@ def work_of(snapshot: Snapshot, chosen: NDArray[np.bool_], around: Surroundings)
         sharers=around.sharers,
         payees=around.payees,
         references=around.references,
+        n_labels=snapshot.task.n_sides,
+        has_positive=snapshot.task.has_positive,
     )
+
+
+def least_times(
+    project: Project, snapshot: Snapshot, chosen: NDArray[np.bool_]
+) -> "pd.Series[float]":
+    """By judgment, for those of the chosen whose least time follows their length.
+
+    A judgment from before lengths were noted keeps the fixed time that it was made under.
+    """
+    timed = _timed(snapshot.judgments, chosen)
+    by_length = (timed["scheme"] == Scheme.SPEECH) & (timed["least_seconds"] > 0)
+    return timed.loc[by_length & (fixed_seconds(project) is None), "least_seconds"] * LEVEL_FACTOR
 
 
 def _timed(judgments: pd.DataFrame, chosen: NDArray[np.bool_]) -> pd.DataFrame:
@@ -138,7 +155,3 @@ def sentence_thresholds(
         )
         for member, of_theirs in cast("dict[int, float]", share[share > 0].to_dict()).items()
     }
-
-
-def _mentioned(answers: pd.DataFrame) -> "pd.Series[int]":
-    return (answers["label"] != NO_MENTION_CODE).astype(np.int8)

@@ -6,18 +6,18 @@ from dataclasses import dataclass
 
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
-from annotation.labels import LABEL_OF_LETTER, NO_MENTION, UNANSWERED, agree_on_mention
 from annotation.models import Audience, Judgment, KnownAnswer, Member, Question, Unit
 from annotation.serving import pace
 from annotation.serving.annulments import Annulments, letters_with
-from annotation.serving.marking import IS_MARKED, passes
+from annotation.serving.marking import is_marked, passes
+from annotation.task.definition import UNANSWERED, Task
 
 
 @dataclass
 class MarkedJudgment:
     judgment: Judgment
     answers: int = 0
-    mentioned: int = 0
+    positive: int = 0
     labelled: int = 0
     agreed: int = 0  # With the pair's label, in which their own vote may have a part.
     tests: int = 0
@@ -47,6 +47,9 @@ def judgments_of(member: Member, audience: str) -> QuerySet[Judgment]:
 
 
 def marked(judgments: Sequence[Judgment]) -> list[MarkedJudgment]:
+    if not judgments:
+        return []
+    task = judgments[0].member.project.task
     questions = defaultdict(list)
     for unit, position, known, is_ignored, label in Question.objects.filter(
         unit__in=[judgment.unit_id for judgment in judgments]
@@ -54,7 +57,7 @@ def marked(judgments: Sequence[Judgment]) -> list[MarkedJudgment]:
         "unit",
         "position",
         "test__answer",
-        Case(When(IS_MARKED | Q(test=None), then=False), default=True),
+        Case(When(is_marked(task.absent_key) | Q(test=None), then=False), default=True),
         # A pair's label says nothing of one of its sentences.
         Case(When(sentence_start=None, then="pair__label__label")),
     ):
@@ -65,23 +68,21 @@ def marked(judgments: Sequence[Judgment]) -> list[MarkedJudgment]:
         for position, known, is_ignored, label in questions[row.judgment.unit_id]:
             if (letter := letters[row.judgment.pk][position]) == UNANSWERED or is_ignored:
                 continue
-            given = LABEL_OF_LETTER[letter]
+            given = task.key_of_letter[letter]
             if known:
                 row.tests += 1
-                row.tests_failed += not passes(given, known)
+                row.tests_failed += not passes(task, given, known)
             elif row.judgment.unit.kind == Unit.Kind.WORK:
                 row.answers += 1
-                row.mentioned += given != NO_MENTION
+                row.positive += task.is_positive(given)
                 row.labelled += label is not None
-                row.agreed += label is not None and agree_on_mention(given, label)
-    _add_settled(rows, letters)
+                row.agreed += label is not None and task.agree(given, label)
+    _add_settled(task, rows, letters)
     return rows
 
 
 def _standing_answers(rows: Sequence[MarkedJudgment]) -> dict[int, str]:
     """Each judgment's letters, less those that are annulled. It notes those that keep none."""
-    if not rows:
-        return {}
     judgments = [row.judgment for row in rows]
     annulments = Annulments(judgments[0].member.project, {of.unit.speech_id for of in judgments})
     asked = defaultdict(list)
@@ -99,7 +100,7 @@ def _standing_answers(rows: Sequence[MarkedJudgment]) -> dict[int, str]:
     return letters
 
 
-def _add_settled(rows: Sequence[MarkedJudgment], letters: Mapping[int, str]) -> None:
+def _add_settled(task: Task, rows: Sequence[MarkedJudgment], letters: Mapping[int, str]) -> None:
     """By the rule of `group_work.marked_tests`."""
     stated = KnownAnswer.objects.stated().in_force()
     stated = stated.filter(speech=OuterRef("speech"), fingerprint=OuterRef("fingerprint"))
@@ -120,4 +121,4 @@ def _add_settled(rows: Sequence[MarkedJudgment], letters: Mapping[int, str]) -> 
             letter = letters[row.judgment.pk][position]
             if row.judgment.pk > marks_after and letter != UNANSWERED:
                 row.tests += 1
-                row.tests_failed += not passes(LABEL_OF_LETTER[letter], known)
+                row.tests_failed += not passes(task, task.key_of_letter[letter], known)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from annotation.models import Project
+from annotation.serving.reading_time import PAPERS_SECONDS
 from annotation.wording import plural
 from quality.models import Score
 
@@ -52,7 +53,7 @@ class MeasureScale:
 def measure_scales_of(score: Score, project: Project) -> list[MeasureScale]:
     kappa, share, seconds = "{:.2f}", "{:.0%}", "{:,.0f} s"
     kappas, shares = (-0.25, 1.0), (0.0, 1.0)
-    least_time = project.min_seconds if score.min_seconds is None else score.min_seconds
+    least_time = PAPERS_SECONDS if score.min_seconds is None else score.min_seconds
     least_rate = project.min_accept_rate if score.min_accept_rate is None else score.min_accept_rate
     times = (0.0, max(5 * least_time, 300))
     hidden = f"{score.hidden_tests_failed} of {score.hidden_tests} hidden tests failed"
@@ -91,6 +92,8 @@ def measure_scales_of(score: Score, project: Project) -> list[MeasureScale]:
             "Skip rate", score.skip_rate, share, shares, note=plural(score.skips, "skipped unit")
         ),
     ]
+    if not project.task.has_positive:
+        scales = [scale for scale in scales if scale.name != "Accept rate"]
     if score.quiz_units:
         note = (
             f"{score.quiz_claims_passed} of {score.quiz_claims} claims and "

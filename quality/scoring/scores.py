@@ -9,7 +9,7 @@ from annotation.models import Assignment, Audience, Project
 from annotation.serving.quiz import QuizRecord
 from annotation.snapshots.snapshot import Snapshot
 from quality.models import Policy, Score
-from quality.scoring.group_work import Surroundings, sentence_thresholds, work_of
+from quality.scoring.group_work import Surroundings, least_times, sentence_thresholds, work_of
 from quality.scoring.separations import Two
 from quality.stats.group import Finding, judge_group
 from quality.stats.levels import Level, Reason, Thresholds
@@ -40,7 +40,8 @@ class Scored:
 def compute_scores(
     *, project: Project, snapshot: Snapshot, around: Surroundings, quizzes: Mapping[int, QuizRecord]
 ) -> Scored:
-    thresholds = Thresholds(**{f.name: getattr(project, f.name) for f in fields(Thresholds)})
+    settings = {field.name: getattr(project, field.name) for field in fields(Thresholds)}
+    thresholds = Thresholds(**{name: of for name, of in settings.items() if of is not None})
     audiences = snapshot.judgments["audience"]
     skips = _count_skips(project)
     scores = []
@@ -54,6 +55,7 @@ def compute_scores(
             min_peers=project.min_peers,
             overlap=project.peer_overlap,
             personal=personal,
+            least_times=least_times(project, snapshot, theirs),
         )
         for member, finding in findings.items():
             score = _score(finding, by_paper=project.policy == Policy.PAPER)
@@ -64,8 +66,9 @@ def compute_scores(
             alike |= {
                 (member, other): why for other, why in finding.alike.items() if member < other
             }
+            score.min_seconds = finding.least_seconds
             if own := personal.get(member):
-                score.min_seconds, score.min_accept_rate = own.min_seconds, own.min_accept_rate
+                score.min_accept_rate = own.min_accept_rate
             if audience == Audience.CROWD and member in quizzes:
                 _add_quiz(score, quizzes[member], project.min_test_accuracy)
             scores.append(score)

@@ -4,6 +4,7 @@ Such a test is one of its unit's own claims. It stays where it is and goes on vo
 can tell it from the work, and no label depends on it. It is never revealed in a test question.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 import pandas as pd
@@ -11,21 +12,20 @@ from django.db.models import F, Max
 
 from annotation import world
 from annotation.db.chunks import in_chunks
-from annotation.labels import MENTIONED, NO_MENTION
 from annotation.models import Audience, Batch, KnownAnswer, Pair, Project, Scheme, Unit
-from annotation.snapshots.frames import ABSENT
-from annotation.snapshots.snapshot import NO_MENTION_CODE, Snapshot
+from annotation.snapshots.frames import ABSENT, sides_of
+from annotation.snapshots.snapshot import Snapshot
 from quality.scoring.verdicts import Verdict
 
 # On the debate speeches, four votes that agree differ from the majority of ten in 0.3% of cases.
 FEWEST_VOTES = 4
 
-# Pair -> whether it is mentioned.
-Settled = dict[int, bool]
+# Pair -> its answer.
+Settled = dict[int, str]
 
 
 def newly_settled(project: Project, snapshot: Snapshot, verdicts: Iterable[Verdict]) -> Settled:
-    """For each unit that is still to be judged, a test of each answer that it lacks."""
+    """For each unit that is still to be judged, a test of each side that it lacks."""
     asked = snapshot.questions[snapshot.questions["unit"].isin(_unfinished_units(project))]
     tests = KnownAnswer.objects.filter(speech__project=project)
     # An admin's ruling or a retirement has had the last word on these.
@@ -39,17 +39,22 @@ def newly_settled(project: Project, snapshot: Snapshot, verdicts: Iterable[Verdi
     if candidates.empty:
         return {}
     assumed = tests.filter(origin=KnownAnswer.Origin.OPPOSING_STANCE).values_list("pk", flat=True)
-    has = _answers_tested(asked[~asked["test"].isin(list(assumed))], snapshot.settled)
+    tested = _sides_tested(snapshot, asked[~asked["test"].isin(list(assumed))])
     # Secret, or the order of a published file would say which claims were picked.
-    rows = candidates[["unit", "pair", "mentioned"]].to_numpy().tolist()
+    rows = candidates[["unit", "pair", "code"]].to_numpy().tolist()
     world.chance().shuffle(rows)
+    task = snapshot.task
     chosen: Settled = {}
-    for unit, pair, mentioned in rows:
-        # With room for one test only, it is of the answer that opposing claims never have.
-        is_wanted = mentioned or project.hidden_tests > 1
-        if is_wanted and (unit, mentioned) not in has:
-            has.add((unit, mentioned))
-            chosen[pair] = bool(mentioned)
+    for unit, pair, code in rows:
+        answer = task.side_of(task.answer_keys[code])
+        if task.has_positive:
+            # With room for one test only, it is of the side that opposing claims never have.
+            has_room = task.is_positive(answer) or project.hidden_tests > 1
+        else:
+            has_room = len(tested[unit]) < project.hidden_tests
+        if has_room and task.sides[answer] not in tested[unit]:
+            tested[unit].add(task.sides[answer])
+            chosen[pair] = answer
     return chosen
 
 
@@ -64,25 +69,33 @@ def _unfinished_units(project: Project) -> list[int]:
 
 def _unanimous(
     snapshot: Snapshot, pairs: Collection[int], verdicts: Iterable[Verdict]
-) -> "pd.Series[bool]":
-    """By pair: no counted vote dissents, and enough are those of proven, unsuspected people."""
+) -> "pd.Series[int]":
+    """By pair, the commonest label where no counted vote is on another side.
+
+    Enough of the votes must be those of proven, unsuspected people.
+    """
     trusted = [v.score.member_id for v in verdicts if v.score.is_proven and not v.score.suspected]
     answers = snapshot.answers
     is_counted = (snapshot.judgments["exclusion"] == "").to_numpy()[answers["row"]]
     votes = answers[is_counted & answers["is_claim"] & answers["item"].isin(pairs)]
-    share = (votes["label"] != NO_MENTION_CODE).groupby(votes["item"]).mean()
-    witnesses = votes[votes["member"].isin(trusted)].groupby("item")["member"].nunique()
-    share = share[witnesses.index[witnesses >= FEWEST_VOTES]]
-    return pd.Series(share[share.isin((0, 1))], dtype=bool, name="mentioned")
-
-
-def _answers_tested(asked: pd.DataFrame, settled: pd.DataFrame) -> set[tuple[int, bool]]:
-    """Units, each with whether a test of theirs is mentioned."""
-    of_settled = asked[asked["is_claim"]].drop(columns="known").merge(settled, on="pair")
-    tests = pd.concat([asked[asked["known"] != ABSENT], of_settled])
-    return set(
-        zip(tests["unit"].tolist(), (tests["known"] != NO_MENTION_CODE).tolist(), strict=True)
+    sides = (
+        pd.Series(sides_of(snapshot.task, votes["label"]), votes["item"]).groupby("item").nunique()
     )
+    witnesses = votes[votes["member"].isin(trusted)].groupby("item")["member"].nunique()
+    agreed = sides.index[sides == 1].intersection(witnesses.index[witnesses >= FEWEST_VOTES])
+    counts = votes[votes["item"].isin(agreed)].groupby(["item", "label"], as_index=False).size()
+    commonest = counts.sort_values(["size", "label"]).drop_duplicates("item", keep="last")
+    return commonest.set_index("item")["label"].rename("code")
+
+
+def _sides_tested(snapshot: Snapshot, asked: pd.DataFrame) -> dict[int, set[int]]:
+    """By unit."""
+    of_settled = asked[asked["is_claim"]].drop(columns="known").merge(snapshot.settled, on="pair")
+    tests = pd.concat([asked[asked["known"] != ABSENT], of_settled])
+    sides = defaultdict(set)
+    for unit, side in zip(tests["unit"], sides_of(snapshot.task, tests["known"]), strict=True):
+        sides[unit].add(int(side))
+    return sides
 
 
 def store_settled(project: Project, settled: Settled) -> None:
@@ -95,7 +108,7 @@ def store_settled(project: Project, settled: Settled) -> None:
                 claim_key=pair.claim_key,
                 claim=pair.claim,
                 fingerprint=pair.fingerprint,
-                answer=MENTIONED if settled[pair.pk] else NO_MENTION,
+                answer=settled[pair.pk],
                 origin=KnownAnswer.Origin.SETTLED,
                 pair=pair,
                 marks_after=newest,

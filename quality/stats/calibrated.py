@@ -35,6 +35,7 @@ class Case:
     copying: list[Reason]  # From their matches, of either strength.
     same_payee: tuple[int, ...]
     fast_units: int
+    least_seconds: float  # The median of their units' least times.
 
 
 def charges(case: Case, limits: Thresholds) -> list[Reason]:
@@ -42,7 +43,7 @@ def charges(case: Case, limits: Thresholds) -> list[Reason]:
     return [
         *(reason for reason in case.copying if reason.concern in COPYING_CHARGES),
         *_accept_rate(case, limits),
-        *_time(case, limits),
+        *_time(case),
         *case.guesswork.reasons,
         *_tests(case.measures, limits),
     ]
@@ -92,7 +93,7 @@ def _accept_rate(case: Case, limits: Thresholds) -> list[Reason]:
     rate, total, guesswork = case.measures.accept_rate, case.measures.answers, case.guesswork
     if rate is None or guesswork.shows_work:
         return []
-    # Where mentions really are rare, or nearly universal, good work has an extreme rate too.
+    # Where positives really are rare, or nearly universal, good work has an extreme rate too.
     if guesswork.others_work and not guesswork.points_to_guessing:
         return []
     count = round(rate * total)
@@ -107,15 +108,15 @@ def _accept_rate(case: Case, limits: Thresholds) -> list[Reason]:
     return []
 
 
-def _time(case: Case, limits: Thresholds) -> list[Reason]:
+def _time(case: Case) -> list[Reason]:
     median, timed = case.measures.median_seconds, case.measures.timed_units
-    if median is None or median >= limits.min_seconds:
+    if median is None or median >= case.least_seconds:
         return []
     # Either the median's interval lies under the minimum, or a sign test finds most units fast.
     upper_bound = median * math.exp(TIME_SPREAD / math.sqrt(timed))
-    if upper_bound < limits.min_seconds or _significantly_over(case.fast_units, timed, 0.5):
+    if upper_bound < case.least_seconds or _significantly_over(case.fast_units, timed, 0.5):
         return [
-            Reason(Concern.RUSHING, median, limits.min_seconds, count=case.fast_units, total=timed)
+            Reason(Concern.RUSHING, median, case.least_seconds, count=case.fast_units, total=timed)
         ]
     return []
 

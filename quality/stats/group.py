@@ -8,6 +8,8 @@ compared with the consensus of the others, to find who is guessing.
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 
+import pandas as pd
+
 from quality.stats import calibrated
 from quality.stats.candidates import MIN_SHARED
 from quality.stats.comparison import compare
@@ -38,6 +40,7 @@ class Finding:
     suspected: bool
     # The annotators with whom they have a match of either strength, each with its evidence.
     alike: Mapping[int, Reason]
+    least_seconds: float  # What the calibrated policy holds their median time against.
 
     @property
     def proven(self) -> bool:
@@ -52,13 +55,17 @@ def judge_group(
     min_peers: int,
     overlap: int,
     personal: Mapping[int, Thresholds] | None = None,
+    least_times: "pd.Series[float] | None" = None,
 ) -> dict[int, Finding]:
-    """A finding for each annotator who has a judgment. Some may have `personal` thresholds."""
+    """A finding for each annotator who has a judgment. Some may have `personal` thresholds.
+
+    `least_times` take the place of `min_seconds` for some judgments, in the calibrated policy.
+    """
     personal = personal or {}
     answers = work.coded
     kappas = pairwise_kappas(answers, overlap=min(overlap, MIN_SHARED - 1))
     measured = take_measures(work, kappas.peers(answers, overlap=overlap), min_peers=min_peers)
-    fast_units = _count_fast_units(work, thresholds, personal)
+    fast_units, least_seconds = _pace(work, thresholds, personal, least_times)
 
     matches, consensus = find_matches(answers, kappas, work.associates)
     copying = copying_reasons(answers, matches)
@@ -70,6 +77,7 @@ def judge_group(
 
     findings = {}
     for annotator, measures in measured.items():
+        limits = personal.get(annotator, thresholds)
         guesswork = with_tests.get(annotator, Guesswork())
         case = calibrated.Case(
             measures=replace(measures, consensus_kappa=guesswork.agreement.kappa),
@@ -77,24 +85,33 @@ def judge_group(
             copying=copying.get(annotator, []),
             same_payee=tuple(sorted(work.payees.get(annotator, ()))),
             fast_units=fast_units.get(annotator, 0),
+            least_seconds=least_seconds.get(annotator, limits.min_seconds),
         )
         findings[annotator] = _finding(
             case,
             without_tests.get(annotator, guesswork),
-            personal.get(annotator, thresholds),
+            limits,
             ring=rings.get(annotator),
             alike=alike.get(annotator, {}),
         )
     return findings
 
 
-def _count_fast_units(
-    work: GroupWork, usual: Thresholds, personal: Mapping[int, Thresholds]
-) -> dict[Hashable, int]:
-    """How many units each annotator did in less than their minimum time."""
-    annotator, seconds = work.judgments["annotator"], work.judgments["seconds"]
-    own_minimum = annotator.map({who: own.min_seconds for who, own in personal.items()})
-    return annotator[seconds < own_minimum.fillna(usual.min_seconds)].value_counts().to_dict()
+def _pace(
+    work: GroupWork,
+    usual: Thresholds,
+    personal: Mapping[int, Thresholds],
+    least_times: "pd.Series[float] | None",
+) -> tuple[dict[Hashable, int], dict[Hashable, float]]:
+    """How many units each annotator did in under their least time, and its median."""
+    timed = work.judgments.dropna(subset="seconds")
+    annotator = timed["annotator"]
+    own = annotator.map({who: limits.min_seconds for who, limits in personal.items()})
+    least = own.astype(float).fillna(usual.min_seconds)
+    if least_times is not None:
+        least.update(least_times)
+    fast_units = annotator[timed["seconds"] < least].value_counts()
+    return fast_units.to_dict(), least.groupby(annotator).median().to_dict()
 
 
 def _finding(
@@ -130,4 +147,5 @@ def _finding(
         ring=ring,
         suspected=calibrated.is_suspected(case),
         alike=alike,
+        least_seconds=case.least_seconds,
     )

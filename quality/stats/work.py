@@ -28,7 +28,7 @@ class GroupWork:
     - `payees` gives, for each annotator, the others who are paid at the same address.
     - `references` has language models' answers, in the columns of `answers` and with ids of their
       own. They can be copied from, but they never vote.
-    - With `has_positive` there are two labels, and 1 means mentioned.
+    - With `has_positive` there are two labels, and 1 means positive.
     """
 
     judgments: pd.DataFrame

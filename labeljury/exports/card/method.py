@@ -51,7 +51,7 @@ def method(dataset: Dataset) -> Iterator[str]:
             f"{tests} of them hidden tests."
         )
     names = [name for name in THRESHOLDS.split() if task.has_positive or "accept" not in name]
-    thresholds = ", ".join(f"`{name}={getattr(project, name):g}`" for name in names)
+    thresholds = ", ".join(f"`{name}={_number(getattr(project, name))}`" for name in names)
     yield (
         f"Under the policy `{project.policy}`, an annotator's work {POLICIES[project.policy]}. "
         f"Experts are never set aside automatically. The settings were {thresholds}."
@@ -70,6 +70,10 @@ def _steps(task: Task) -> str:
         f"that side. A tie counts as {side} in the first step, and goes to the label that is "
         "listed last in the second."
     )
+
+
+def _number(setting: float | None) -> str:
+    return "auto" if setting is None else f"{setting:g}"
 
 
 def _bad_ends(batches: list[Batch]) -> Iterator[str]:

@@ -29,7 +29,7 @@ class Labelling:
 class Labels(Stage[Labelling]):
     name, caption = "labels", "Aggregating labels"
     subjects = (*IN_SNAPSHOT, Subject.RULINGS)
-    settings = ("method", "tolerance")
+    settings = ("task_meaning", "method", "tolerance")
     news = (news.judgments, news.counted_judgments)
     takes_older_work = True
 

@@ -13,7 +13,7 @@ from quality.scoring.group_work import Surroundings, read_references
 class Reports(Stage[list[GroupReport]]):
     name, caption = "reports", "Measuring agreement"
     subjects = (Subject.OVERRIDES, Subject.STANDINGS, Subject.UNITS, Subject.REFERENCES)
-    settings = ("min_peers", "peer_overlap")
+    settings = ("task_meaning", "min_peers", "peer_overlap")
     news = (news.judgments, news.counted_judgments)
     follows = (Verdicts,)
     takes_older_work = True

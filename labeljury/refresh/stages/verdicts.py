@@ -53,6 +53,7 @@ class Verdicts(DecidingStage[Scoring]):
     name, caption = "verdicts", "Scoring annotators"
     subjects = (Subject.TESTS, Subject.REFERENCES, Subject.ADDRESSES)
     settings = (
+        "task_meaning",
         *(threshold.name for threshold in fields(Thresholds)),
         "policy",
         "min_peers",
@@ -138,5 +139,5 @@ class Verdicts(DecidingStage[Scoring]):
 def _score(
     project: Project, snapshot: Snapshot, around: Surroundings, forgiven: Collection[int] = ()
 ) -> Scored:
-    quizzes = quiz_records(project.judgments.all(), forgiven=forgiven)
+    quizzes = quiz_records(project.task, project.judgments.all(), forgiven=forgiven)
     return compute_scores(project=project, snapshot=snapshot, around=around, quizzes=quizzes)

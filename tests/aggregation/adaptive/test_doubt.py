@@ -32,9 +32,11 @@ def test_agreement_between_annotators_who_fail_tests_settles_less():
     assert by_careful < DEFAULT_THRESHOLD < by_careless
 
 
-def test_other_than_two_labels_are_refused():
-    with pytest.raises(ValueError, match="two labels"):
-        doubt(election("012", n_labels=3))
+def test_doubt_among_several_labels_falls_as_votes_agree():
+    agreed = "01234" * 4
+    votes = election(f"{agreed}01.", f"{agreed}11.", f"{agreed}22.", n_labels=5)
+    *unanimous, scattered, two_of_three, unasked = doubt(votes)
+    assert max(unanimous) < DEFAULT_THRESHOLD < two_of_three < scattered < unasked == 0.8
 
 
 @pytest.mark.parametrize(("n_speeches", "quota"), [(5, 2), (100, 2), (100, 5)])

@@ -5,7 +5,7 @@ import pytest
 from aggregation.rules.majority import majority
 from aggregation.rules.two_steps import decide_in_two_steps
 from aggregation.rules.votes import UNKNOWN, Votes
-from annotation.labels import LABELS
+from annotation.task.shipped import CLAIMS
 from tests.support.programs import require_data
 
 
@@ -13,9 +13,11 @@ def decide(counts):
     counts = np.array(counts)
     item, label = (np.repeat(axis.ravel(), counts.ravel()) for axis in np.indices(counts.shape))
     ids, unknown = pd.RangeIndex(len(counts)), np.full(len(counts), UNKNOWN)
-    votes = Votes(item, np.arange(len(item)), label, ids, len(item), len(LABELS), unknown)
-    decided = decide_in_two_steps(votes, majority)
-    return decided.assign(label=np.array(LABELS)[decided["label"]])
+    votes = Votes(
+        item, np.arange(len(item)), label, ids, len(item), len(CLAIMS.answer_keys), unknown
+    )
+    decided = decide_in_two_steps(votes, majority, CLAIMS)
+    return decided.assign(label=np.array(CLAIMS.answer_keys)[decided["label"]])
 
 
 @pytest.mark.parametrize(

@@ -73,8 +73,8 @@ def test_known_pair_is_asked_once_and_as_a_test(campaign):
     ("tests", "claims", "warning"),
     [
         ([], 3, "1 speech has no test material"),
-        (["no_mention"], 3, 'only tests whose answer is "No mention"'),
-        (["explicit"], 3, 'only tests whose answer is "mentioned"'),
+        (["no_mention"], 3, 'only tests that always answering "No mention" passes'),
+        (["explicit"], 3, 'only tests that always answering "Mentioned" passes'),
         (["explicit", "no_mention"], 60, "a test repeats and may be noticed"),
     ],
 )

@@ -38,13 +38,13 @@ def test_shapes_worked_by_hand(pairs, material, shape):
 
 def test_each_unit_mixes_the_two_answers_where_both_exist():
     for unit in plan(40, mentioned=3, unmentioned=8):
-        assert {test.mentioned for test in unit.tests} == {True, False}
+        assert {test.side for test in unit.tests} == {True, False}
 
 
 def test_single_tests_alternate_across_speeches():
     used = Counter()
     speeches = [plan(5, 2, 2, hidden_tests=1, used=used) for _ in range(4)]
-    assert [unit.tests[0].mentioned for [unit] in speeches] == [True, False, True, False]
+    assert [unit.tests[0].side for [unit] in speeches] == [True, False, True, False]
 
 
 @given(st.data(), st.integers(1, 70), st.integers(3, 20), st.integers(0, 2))

@@ -41,7 +41,7 @@ def test_marked_sentences_are_read_back_with_their_offsets(client, zoo):
     ana = Annotator(client, zoo)
     assert [TEXT[start:end] for start, end in ana.unit()["sentences"]] == SENTENCES
     assert ana.send({SMALL: [3, 1, 1], DEAR: []}).status_code == 200
-    spans = list(evidence_spans(zoo.project.judgments.all()))
+    spans = list(evidence_spans(zoo.project.task, zoo.project.judgments.all()))
     assert [(s.claim_id, s.label, s.start, s.end, s.sentence, s.is_test) for s in spans] == [
         ("small", "explicit", 20, 44, CAGES, False),
         ("small", "explicit", 69, 102, PACING, False),
@@ -56,7 +56,9 @@ def test_hidden_test_takes_evidence_like_any_claim(client, zoo):
     assert {(reply.status_code, reply.content) for reply in replies} == {
         (200, b'{"state":"submitted"}')
     }
-    assert [span.is_test for span in evidence_spans(zoo.project.judgments.all())] == [False, True]
+    assert [
+        span.is_test for span in evidence_spans(zoo.project.task, zoo.project.judgments.all())
+    ] == [False, True]
 
 
 def test_draft_keeps_evidence_even_beside_no_mention(client, zoo):
