@@ -1,6 +1,6 @@
 """Who may work for which audience."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import QuerySet
@@ -45,12 +45,10 @@ def audiences_of(member: Member) -> list[str]:
     return [name for name in audiences if name not in member.set_aside or name in member.probation]
 
 
-def audiences_open_to(
-    member: Member, batches: Sequence[Batch], forgiven: Collection[int] = ()
-) -> list[str]:
+def audiences_open_to(member: Member, batches: Sequence[Batch]) -> list[str]:
     """`audiences_of`, less the crowd if a quiz of these live batches has shut them out of it."""
     audiences = audiences_of(member)
-    if Audience.CROWD in audiences and quiz.is_shut_out(member, batches, forgiven):
+    if Audience.CROWD in audiences and quiz.shut_out_among([member], batches):
         audiences.remove(Audience.CROWD)
     return audiences
 

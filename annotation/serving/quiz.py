@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation import world
 from annotation.db.chunks import in_chunks
@@ -71,39 +71,34 @@ def quiz_records(
     return dict(records)
 
 
-def record_of(member: Member, forgiven: Collection[int] = ()) -> QuizRecord:
-    records = quiz_records(member.project.task, member.judgments.all(), forgiven=forgiven)
+def record_of(member: Member) -> QuizRecord:
+    records = quiz_records(member.project.task, member.judgments.all())
     return records.get(member.pk, QuizRecord())
 
 
-def is_shut_out(member: Member, batches: Sequence[Batch], forgiven: Collection[int] = ()) -> bool:
-    """Whether test questions keep the member from the crowd's work, ahead of the next refresh."""
-    with_quiz = [batch for batch in batches if batch.quiz_units]
-    if not with_quiz or _is_exempt(member):
-        return False
-    record, least = record_of(member, forgiven), member.project.min_test_accuracy
-    unseen = (_unseen(member.pk, batch, forgiven).exists() for batch in with_quiz)
-    if record.has_finished_quiz or any(unseen):
-        return record.fails(least)
-    return _fails_unfinished(record, least, skips=_skips_of(member))
+def shut_out_among(
+    members: Sequence[Member], batches: Sequence[Batch], forgiven: Collection[int] = ()
+) -> set[int]:
+    """Those of a project's members whom test questions keep from the crowd's work.
 
-
-def shut_out_among(members: Sequence[Member], batches: Sequence[Batch]) -> set[int]:
-    """`is_shut_out` for members of one project, in a few queries however many they are."""
+    It does not wait for a refresh, and takes a few queries however many they are.
+    """
     with_quiz = [batch for batch in batches if batch.quiz_units]
     tested = [member.pk for member in members if not _is_exempt(member)]
     if not with_quiz or not tested:
         return set()
     project = members[0].project
     least = project.min_test_accuracy
-    records = defaultdict(QuizRecord, quiz_records(project.task, project.judgments.all()))
-    skipped = _skipped_tests(Assignment.objects.filter(unit__batch__project=project))
-    skips = Counter(skipped.values_list("member", flat=True))
+    theirs = Q(member=tested[0]) if len(tested) == 1 else Q(member__project=project)
+    found = quiz_records(project.task, Judgment.objects.filter(theirs), forgiven=forgiven)
+    records = defaultdict(QuizRecord, found)
     failed = {pk for pk in tested if records[pk].fails(least)}
-    unfinished = (pk for pk in tested if not records[pk].has_finished_quiz)
+    unfinished = [pk for pk in tested if not records[pk].has_finished_quiz]
+    skipped = _skipped_tests(Assignment.objects.filter(theirs))
+    skips = Counter(skipped.values_list("member", flat=True) if unfinished else ())
     at_risk = [pk for pk in unfinished if _fails_unfinished(records[pk], least, skips=skips[pk])]
-    none_left = [~Exists(_unseen(OuterRef(OuterRef("pk")), batch)) for batch in with_quiz]
     for some in in_chunks(at_risk):
+        none_left = (~Exists(_unseen(OuterRef(OuterRef("pk")), of, forgiven)) for of in with_quiz)
         failed.update(Member.objects.filter(*none_left, pk__in=some).values_list("pk", flat=True))
     return failed
 

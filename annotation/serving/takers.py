@@ -16,9 +16,19 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.db.prepared import prepared
-from annotation.models import Assignment, Batch, EarlierVoter, Member, Question, Scheme, Unit
+from annotation.models import (
+    Assignment,
+    Audience,
+    Batch,
+    EarlierVoter,
+    Member,
+    Question,
+    Scheme,
+    Unit,
+)
 from annotation.people.households import housemates
-from annotation.serving.eligibility import audiences_of, audiences_open_to
+from annotation.serving.eligibility import audiences_of
+from annotation.serving.quiz import shut_out_among
 
 
 def units_open_to(member: int, *, apart: bool, adaptive: bool) -> QuerySet[Unit]:
@@ -90,11 +100,12 @@ class Takers:
     ) -> None:
         project = batch.project
         live = list(project.batches.filter(state__in=Batch.LIVE))
+        able = [member for member in members if has_standing_for(member, batch)]
+        shut_out = shut_out_among(able, live, forgiven) if batch.audience == Audience.CROWD else ()
         self._households = {
             member.pk: [member.pk, *housemates(member.pk)]
-            for member in members
-            if has_standing_for(member, batch)
-            and batch.audience in audiences_open_to(member, live, forgiven)
+            for member in able
+            if member.pk not in shut_out
         }
         for one, other in parting:
             self._households.get(one, []).append(other)

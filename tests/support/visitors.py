@@ -56,3 +56,9 @@ def role_in(slug, client):
 def pseudonym_of(name, slug, admin):
     [member] = admin.get(f"/api/v1/projects/{slug}/members/", {"name": name}).json()["results"]
     return member["pseudonym"]
+
+
+def browser_of(member):
+    browser = Client()
+    browser.force_login(member.account)
+    return browser

@@ -1,11 +1,11 @@
 import pytest
-from django.test import Client
 
 from annotation.people.consent import default_consent
 from annotation.texts import CONSENT, default_text
 from labeljury.exports import ExportRequest, export
 from tests.support.api import Api
 from tests.support.pages import press, words
+from tests.support.visitors import browser_of
 
 LOBBY = "/projects/zoo/work/"
 RECORDED = "The network address that you work from."
@@ -16,12 +16,6 @@ TEXTS = {
     "default": default_consent(),
     "default of 0.1.0": default_text("consent.md", "recorded.md"),
 }
-
-
-def browser_of(member):
-    browser = Client()
-    browser.force_login(member.account)
-    return browser
 
 
 @pytest.mark.parametrize("text", TEXTS.values(), ids=TEXTS)

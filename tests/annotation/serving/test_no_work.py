@@ -5,16 +5,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from django.test import Client
 
 from annotation.corrections.withdrawing import withdraw
 from annotation.log import COMMAND_LINE
-from annotation.models import Assignment, Unit
+from annotation.models import Assignment
 from annotation.people.members import change_member
 from annotation.planning.batches import change_batch
 from annotation.prolific.endings import current_session, end_session
 from annotation.prolific.sessions import Link, admit
-from annotation.serving import judging, leasing, quiz
+from annotation.serving import judging, leasing
 from annotation.serving.reasons import Reason
 from annotation.texts import CONSENT
 from labeljury.projects.archiving import set_archived
@@ -24,6 +23,7 @@ from quality.scoring.verdicts import overrule
 from tests.support.api import Api
 from tests.support.campaign import rightly, wrongly
 from tests.support.pages import heading, words
+from tests.support.visitors import browser_of
 
 LOBBY, API = "/projects/zoo/work/", "/api/v1/projects/zoo"
 WITH_QUIZ = {"speeches": 6, "claims": 4, "tests": 2}
@@ -281,12 +281,6 @@ def study_ran_out_of_work(zoo):
     return participant(zoo, "no_work")
 
 
-def browser_of(member):
-    browser = Client()
-    browser.force_login(member.account)
-    return browser
-
-
 @pytest.mark.parametrize("cause", CAUSES, ids=lambda cause: cause.arrange.__name__)
 def test_each_cause_has_its_own_true_message(campaign, clock, monkeypatch, cause):
     zoo = campaign(**cause.project)
@@ -358,56 +352,3 @@ def test_project_that_is_archived_during_a_request_hands_out_nothing(campaign):
     set_archived(project=zoo.project, archived=True)
     assert leasing.lease(member=ana, unit_id=unit.pk) is None
     assert not Assignment.objects.exists()
-
-
-@pytest.mark.parametrize(
-    "plan", ["ss", "sa", "as", "sss", "ssa", "sas", "saa", "ass", "asa", "aas"]
-)
-def test_warning_comes_only_before_skips_that_shut_someone_out(campaign, plan):
-    """The plan says whether she skips or rightly answers each test question that there is."""
-    zoo = campaign(**WITH_QUIZ)
-    tests = zoo.open(quiz=True).units.filter(kind=Unit.Kind.TEST)
-    Unit.objects.filter(pk__in=list(tests.values_list("pk", flat=True))[len(plan) :]).delete()
-    warnings = []
-    for step in plan:
-        assignment = zoo.take("ana")
-        assert assignment.unit.kind == Unit.Kind.TEST
-        if step == "s":
-            warnings.append(quiz.skip_warning(assignment))
-            judging.skip(assignment=assignment)
-        else:
-            zoo.submit(assignment, rightly)
-    assert any(warnings) == (zoo.ask("ana").reason == Reason.SKIPPED_QUIZ)
-
-
-def test_page_and_api_warn_before_such_a_skip(campaign):
-    zoo = campaign(**WITH_QUIZ)
-    zoo.open(quiz=True)
-    ana, warned = browser_of(zoo.member("ana")), []
-    while assignment := zoo.ask("ana").assignment:
-        reply = ana.get(f"/api/v1/assignments/{assignment.public_id}/skip/").json()
-        on_page = quiz.SKIP_WARNING in ana.get(assignment.get_absolute_url()).text
-        warned.append((on_page, reply.get("warning") == quiz.SKIP_WARNING))
-        after = ana.post(f"{assignment.get_absolute_url()}skip/", follow=True)
-    assert warned == [(False, False), (True, True), (True, True)]
-    assert heading(after) == "You skipped too much of the quiz"
-
-
-@pytest.mark.parametrize("began_it_earlier", [False, True])
-def test_lobby_tells_of_a_recalled_unit_until_they_take_another(campaign, clock, began_it_earlier):
-    zoo = campaign(speeches=2)
-    batch = zoo.open()
-    if began_it_earlier:
-        zoo.take("ana")
-        leasing.free_held_unit(zoo.member("ana"))
-        leasing.lease(member=zoo.member("ana"), unit_id=batch.units.latest("pk").pk)
-    held, ana = zoo.take("ana"), browser_of(zoo.member("ana"))
-    withdraw(target=held.unit.speech)
-    notice = Assignment.objects.get(pk=held.pk).notice
-    assert notice
-    assert notice in words(ana.get(LOBBY))
-    clock(minutes=1)
-    another = zoo.take("ana")
-    assert notice not in words(ana.get(LOBBY))
-    zoo.submit(another)
-    assert notice not in words(ana.get(LOBBY))

@@ -107,7 +107,7 @@ def test_asking_about_everyone_at_once_finds_the_same_people_shut_out(zoo):
     zoo.member("new")
     members, batches = list(zoo.project.members.all()), list(zoo.project.batches.all())
 
-    one_by_one = {member.pk for member in members if quiz.is_shut_out(member, batches)}
+    one_by_one = {member.pk for member in members if quiz.shut_out_among([member], batches)}
 
     assert one_by_one == {zoo.member("ana").pk, zoo.member("failed").pk}
     assert quiz.shut_out_among(members, batches) == one_by_one
