@@ -62,6 +62,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "annotation.views.language.one_language_a_request",
     "annotation.views.repeats.ActOnce",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -72,6 +73,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "labeljury.runtime.middleware.NotFoundOnceDeleted",
 ]
+CSRF_FAILURE_VIEW = "labeljury.views.errors.expired_form"
 ROOT_URLCONF = "labeljury.urls"
 WSGI_APPLICATION = "labeljury.wsgi.application"
 TEMPLATES = [

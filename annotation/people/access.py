@@ -1,4 +1,7 @@
-"""Who may reach what, for pages and API alike. What is forbidden answers like what is missing."""
+"""Who may reach what, for pages and API alike. What is forbidden answers like what is missing.
+
+What a request may reach also says whom it is for, so letting an annotator in sets its language.
+"""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -10,6 +13,7 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from annotation.db.prepared import prepared
+from annotation.languages import speak
 from annotation.models import Account, Assignment, Audio, Member, Project, Question, Role, Upload
 
 
@@ -127,6 +131,10 @@ def access_project(account: Account, slug: str, right: Right) -> Access:
         raise Http404
     if right not in access.rights:
         raise Http404
+    if right in (Right.BELONG, Right.COLLECT) or (
+        right == Right.VISIT and Right.READ not in access.rights
+    ):
+        speak(access.project.task.language)
     return access
 
 
@@ -142,6 +150,7 @@ def access_member(access: Access, pseudonym: str) -> Member:
 
 def access_assignment(account: Account, public_id: UUID) -> Assignment:
     if found := _assignments(account=account.pk, public_id=public_id):
+        speak(found[0].member.project.task.language)
         return found[0]
     raise Http404
 

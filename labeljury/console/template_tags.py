@@ -12,6 +12,7 @@ from django.utils.safestring import SafeString
 
 from annotation.currencies import exactly
 from annotation.labels import CAPTIONS
+from annotation.languages import written_amount, written_day, written_moment, written_share
 from annotation.wording import plural
 from labeljury.console.navigation import Link, menu_for
 from labeljury.refresh.freshness import labels_are_outdated
@@ -29,8 +30,8 @@ def _formatted(value: Number | str, form: str) -> str:
 
 
 @register.filter
-def percent(share: Number) -> str:
-    return _formatted(share, "{:.0%}")
+def percent(share: Number | str) -> str:
+    return MISSING if share is None or isinstance(share, str) else written_share(share)
 
 
 @register.filter
@@ -40,7 +41,7 @@ def figure(value: Number, places: int = 2) -> str:
 
 @register.filter
 def money(amount: Decimal | None, currency: str) -> str:
-    return _formatted(exactly(amount, currency) if isinstance(amount, Decimal) else None, "{:z,}")
+    return written_amount(exactly(amount, currency)) if isinstance(amount, Decimal) else MISSING
 
 
 @register.filter
@@ -61,7 +62,12 @@ def duration(length: float | None) -> str:
 def moment(time: datetime | None) -> str:
     if not time:
         return MISSING
-    return format_html('<time title="UTC">{}</time>', f"{time:%Y-%m-%d %H:%M}")
+    return format_html('<time title="UTC">{}</time>', written_moment(time))
+
+
+@register.filter
+def day(time: datetime) -> str:
+    return written_day(time)
 
 
 @register.filter

@@ -4,11 +4,12 @@ import re
 import shutil
 import subprocess
 import sys
+from gettext import c2py
 from pathlib import Path
 
 import pytest
+from babel import Locale
 from babel.messages.mofile import read_mo
-from babel.messages.plurals import get_plural
 from babel.messages.pofile import read_po
 from django.conf import settings
 from django.utils.encoding import force_str
@@ -99,8 +100,10 @@ def test_translations_keep_their_placeholders_and_markup(folder, locale):
 def test_plural_messages_have_all_the_forms_of_their_language(folder, locale):
     # Babel drops the forms that a catalog has too many of, so they are counted in its text.
     entries = path_of(folder, locale).read_text(encoding="utf-8").split("\n\n")
-    wanted = get_plural(locale).num_plurals
-    assert catalog_at(path_of(folder, locale)).num_plurals == wanted
+    catalog = catalog_at(path_of(folder, locale))
+    wanted, choose = catalog.num_plurals, c2py(catalog.plural_expr)
+    needed = {Locale.parse(locale).plural_form(number) for number in range(1000)}
+    assert len(needed) == len({choose(number) for number in range(1000)}) <= wanted
     for entry in entries:
         assert "\nmsgid_plural" not in entry or entry.count("\nmsgstr[") == wanted, entry
 
