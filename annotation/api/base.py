@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import Any, ClassVar
 
 from django.db.models import Model, QuerySet
+from django.utils.translation import gettext
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 from rest_framework.permissions import SAFE_METHODS
@@ -16,6 +17,7 @@ from rest_framework.viewsets import GenericViewSet
 from annotation.currencies import MOST_DECIMALS, exactly
 from annotation.models import Member
 from annotation.people.access import Access, Right, access_project, account_of
+from annotation.stock_sentences import as_told
 
 PROJECT = "projects/<slug:slug>"
 
@@ -29,9 +31,11 @@ def parse(
 ) -> dict[str, Any]:
     parsed = serializer(data=request.data, **options)
     if not isinstance(request.data, Mapping):
-        raise ValidationError("The body must be a JSON object.")
+        raise ValidationError(gettext("The body must be a JSON object."))
     if unknown := sorted(request.data.keys() - parsed.fields.keys()):
-        refusal = f"This is not a field here. Use {', '.join(parsed.fields)}."
+        refusal = gettext("This is not a field here. Use %(fields)s.") % {
+            "fields": ", ".join(parsed.fields)
+        }
         raise ValidationError({name: [refusal] for name in unknown})
     parsed.is_valid(raise_exception=True)
     return dict(parsed.validated_data)
@@ -78,6 +82,13 @@ class Money(serializers.DecimalField):
 
     def to_representation(self, value: Decimal) -> str:
         return f"{exactly(value, self.context['access'].project.currency):z}"
+
+
+class ToldField(serializers.CharField):
+    """A stored text that may be a sentence of ours."""
+
+    def to_representation(self, value: str) -> str:
+        return as_told(value)
 
 
 class MemberName(serializers.CharField):

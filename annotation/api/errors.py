@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.http import Http404
+from django.utils.translation import gettext
 from rest_framework import exceptions, status
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
@@ -19,7 +20,7 @@ def handle_error(error: Exception, context: dict[str, Any]) -> Response | None:
         body = {"code": "invalid", "detail": str(error), **keys}
         return Response(body, status.HTTP_400_BAD_REQUEST)
     if isinstance(error, Http404):
-        error = exceptions.NotFound("It does not exist, or it is not yours.")
+        error = exceptions.NotFound(gettext("It does not exist, or it is not yours."))
 
     response = exception_handler(error, context)
     if response is None or not isinstance(error, exceptions.APIException):

@@ -7,7 +7,7 @@ from rest_framework.mixins import ListModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import Resource, parse
+from annotation.api.base import Resource, ToldField, parse
 from annotation.models import Announcement, Feedback
 from annotation.people.access import Right
 from annotation.serving import feedback
@@ -15,6 +15,7 @@ from annotation.serving import feedback
 
 class FeedbackSerializer(serializers.ModelSerializer[Feedback]):
     assignment = serializers.UUIDField(source="assignment.public_id", allow_null=True)
+    reply = ToldField(allow_blank=True, required=False)
     skip = serializers.CharField(help_text="Of its unit: used, refused, returned or empty.")
 
     class Meta:

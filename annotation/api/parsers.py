@@ -2,6 +2,7 @@ import json
 from collections.abc import Mapping
 from typing import IO, Any
 
+from django.utils.translation import gettext
 from rest_framework.exceptions import ParseError
 from rest_framework.parsers import JSONParser
 
@@ -19,7 +20,7 @@ class CarefulJSONParser(JSONParser):
             data = super().parse(stream, media_type, parser_context)
             json.dumps(data, ensure_ascii=False).encode()
         except RecursionError:
-            raise ParseError("The JSON is nested too deeply.") from None
+            raise ParseError(gettext("The JSON is nested too deeply.")) from None
         except UnicodeEncodeError:
-            raise ParseError("The JSON holds half of a surrogate pair.") from None
+            raise ParseError(gettext("The JSON holds half of a surrogate pair.")) from None
         return data

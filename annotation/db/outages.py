@@ -5,6 +5,7 @@ import sqlite3
 from dataclasses import dataclass
 
 import psycopg
+from django.utils.translation import gettext, gettext_noop
 
 
 @dataclass(frozen=True)
@@ -14,14 +15,18 @@ class Outage:
     advice: str
 
     def __str__(self) -> str:
-        return f"{self.cause}. {self.advice}"
+        return f"{gettext(self.cause)}. {gettext(self.advice)}"
 
 
 DISK_FULL = Outage(
-    "disk_full", "The server's disk is full", "Try again once an admin has freed some space."
+    "disk_full",
+    gettext_noop("The server's disk is full"),
+    gettext_noop("Try again once an admin has freed some space."),
 )
 DATABASE_AWAY = Outage(
-    "database_unavailable", "The server's database is not answering", "Try again in a moment."
+    "database_unavailable",
+    gettext_noop("The server's database is not answering"),
+    gettext_noop("Try again in a moment."),
 )
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT)

@@ -13,6 +13,7 @@ from typing import TypeVar
 
 from django.db import connection, transaction
 from django.db.models import Model, QuerySet
+from django.utils.translation import gettext
 
 from annotation.db.revisions import revise
 from annotation.errors import ConflictError
@@ -26,8 +27,11 @@ _is_archive_ignored = ContextVar("is_archive_ignored", default=False)
 class ArchivedError(ConflictError):
     def __init__(self, project: Project) -> None:
         super().__init__(
-            f"{project} is archived, so nobody can join it and its work cannot be changed. "
-            "An admin can restore it."
+            gettext(
+                "%(project)s is archived, so nobody can join it and its work cannot be "
+                "changed. An admin can restore it."
+            )
+            % {"project": project}
         )
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
+from django.utils.translation import gettext_lazy
 
 from annotation import world
 from annotation.limits import NAME_CHARACTERS
@@ -39,11 +40,13 @@ class AccountManager(BaseUserManager["Account"]):
 
 class Account(AbstractBaseUser):
     username = models.CharField(
-        "name",
+        gettext_lazy("name"),
         max_length=NAME_CHARACTERS,
         unique=True,
         validators=[
-            UnicodeUsernameValidator(message="A name has only letters, digits and @ . + - _")
+            UnicodeUsernameValidator(
+                message=gettext_lazy("A name has only letters, digits and @ . + - _")
+            )
         ],
     )
     folded_name = models.TextField(default="", editable=False)

@@ -2,6 +2,7 @@
 
 from django.db import models
 from django.db.models import Q
+from django.utils.translation import gettext_lazy
 
 from annotation import world
 from annotation.models.accounts import Account
@@ -13,9 +14,9 @@ class Feedback(models.Model):
     """One message from a member, and the admins' one reply."""
 
     class Kind(models.TextChoices):
-        UNIT = "unit", "About a unit"
-        TASK = "task", "About the task"
-        APPEAL = "appeal"
+        UNIT = "unit", gettext_lazy("About a unit")
+        TASK = "task", gettext_lazy("About the task")
+        APPEAL = "appeal", gettext_lazy("Appeal")
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="feedback")
     kind = models.CharField(max_length=10, choices=Kind)

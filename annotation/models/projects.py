@@ -5,6 +5,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator, RegexVa
 from django.db import models
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext_lazy
 
 from annotation import world
 from annotation.currencies import MOST_DECIMALS
@@ -106,10 +107,10 @@ class Project(models.Model):
 
 
 class Role(models.TextChoices):
-    ANNOTATOR = "annotator"
-    EXPERT = "expert"
-    RESEARCHER = "researcher"
-    ADMIN = "admin"
+    ANNOTATOR = "annotator", gettext_lazy("Annotator")
+    EXPERT = "expert", gettext_lazy("Expert")
+    RESEARCHER = "researcher", gettext_lazy("Researcher")
+    ADMIN = "admin", gettext_lazy("Admin")
 
 
 def new_pseudonym() -> str:

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from annotation.db.prepared import prepared
 from annotation.db.transactions import locked
@@ -41,7 +42,7 @@ def lock_signed_in(account: Account) -> None:
     password = account.password
     lock_account(account)
     if account.password != password:
-        raise ConflictError("Your password has just been changed. Sign in again.")
+        raise ConflictError(gettext("Your password has just been changed. Sign in again."))
 
 
 def change_password(*, account: Account, password: str) -> None:
@@ -55,7 +56,9 @@ def _refuse_known_password(account: Account, password: str) -> None:
     """Asked for a new password, people type an old one. Call it before the lock: it is slow."""
     hashes = [*account.lent_passwords, *([account.password] if account.known_to else [])]
     if any(check_password(password, known) for known in hashes):
-        raise InputError("You have had this password, and an admin may know it. Choose another.")
+        raise InputError(
+            gettext("You have had this password, and an admin may know it. Choose another.")
+        )
 
 
 def _set_password(account: Account, password: str, *, is_lent: bool) -> None:

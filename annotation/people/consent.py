@@ -2,6 +2,7 @@
 
 from django.db import transaction
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext
 
 from annotation.errors import ConflictError
 from annotation.models import Acceptance, Consent, Member, Project
@@ -45,9 +46,11 @@ def accept_consent(*, member: Member, version: int) -> None:
     """`version` is the one that the member was shown, so nobody accepts words they never saw."""
     consent = consent_of(member.project)
     if consent is None:
-        raise ConflictError("This project asks for no consent.")
+        raise ConflictError(gettext("This project asks for no consent."))
     if consent.version != version:
-        raise ConflictError("The consent text has just changed. Read the new one, and accept that.")
+        raise ConflictError(
+            gettext("The consent text has just changed. Read the new one, and accept that.")
+        )
     Acceptance.objects.get_or_create(member=member, consent=consent)
     member.consent_version = version
     member.save(update_fields=["consent_version"])

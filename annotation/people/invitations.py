@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from annotation import log, world
 from annotation.db.transactions import locked, refuse_if_archived
@@ -85,11 +86,16 @@ def check_may_join(project: Project, account: Account, invitation: Invitation | 
     refuse_if_archived(project)
     member = project.members.filter(name=account.username).first()
     if member and member.account != account:
-        raise InputError(f"The name {account} is taken in this project. Use another account.")
+        raise InputError(
+            gettext("The name %(name)s is taken in this project. Use another account.")
+            % {"name": account}
+        )
     if member and not member.is_active:
-        raise InputError("You were removed from this project. Only an admin can restore you.")
+        raise InputError(
+            gettext("You were removed from this project. Only an admin can restore you.")
+        )
     if member and member.awaits_link:
-        raise InputError("You are a member already. Ask an admin for a new password link.")
+        raise InputError(gettext("You are a member already. Ask an admin for a new password link."))
     if account.pk and (member is None or role_on_joining(member, invitation) != member.role):
         refuse_participant(account)
 
@@ -101,7 +107,7 @@ def join(*, project: Project, account: Account, invitation: Invitation | None) -
     if invitation:
         invitation.refresh_from_db()
     if not (invitation.state == "open" if invitation else project.open_sign_up):
-        raise ConflictError("This invitation no longer works. Ask an admin for a new one.")
+        raise ConflictError(gettext("This invitation no longer works. Ask an admin for a new one."))
     check_may_join(project, account, invitation)
     if account.pk is None:
         account.save()

@@ -10,6 +10,7 @@ from collections.abc import Collection
 from typing import TypeVar
 
 from django.db.models import Model, Q, QuerySet
+from django.utils.translation import gettext
 
 from annotation import log, world
 from annotation.errors import InputError
@@ -23,8 +24,10 @@ Secret = TypeVar("Secret", bound=Model)
 class LentPasswordError(InputError):
     def __init__(self) -> None:
         super().__init__(
-            "You chose your password at an admin's link, so that admin may know it. "
-            "Change it on your account's page first."
+            gettext(
+                "You chose your password at an admin's link, so that admin may know it. Change it "
+                "on your account's page first."
+            )
         )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
+from django.utils.translation import gettext
 
 from annotation import log
 from annotation.db.transactions import changing, despite_archive, locked
@@ -14,6 +15,7 @@ from annotation.models import AccessLink, Account, Member, Project, Role
 from annotation.people.access import may_reset_password
 from annotation.people.accounts import issue_link, issue_token, lock_account
 from annotation.people.lent_secrets import guard_new_member, knowers, withdraw_lent_secrets
+from annotation.stock_sentences import TOKEN_BY_ADMIN, TOKEN_BY_COMMAND
 
 
 class ExistingAccountError(ConflictError):
@@ -122,7 +124,10 @@ def enrol(*, project: Project, account: Account, role: str | None, actor: Actor)
 def refuse_participant(account: Account) -> None:
     """A study's link opens the account, and must lead nowhere else."""
     if account.memberships.filter(origin=Member.Origin.PROLIFIC).exists():
-        raise InputError(f"{account} came from Prolific, and can work only in their study.")
+        raise InputError(
+            gettext("%(name)s came from Prolific, and can work only in their study.")
+            % {"name": account}
+        )
 
 
 def find_members(*, project: Project, names: Sequence[str]) -> list[Member]:
@@ -211,7 +216,7 @@ def member_token(*, member: Member, actor: Actor = COMMAND_LINE) -> str:
         )
     log.record(member.project, actor, "Made a token", member=member)
     is_lent = isinstance(actor, Account)
-    name = f"Made by an admin of {member.project}" if is_lent else "From the command line"
+    name = TOKEN_BY_ADMIN % {"project": member.project} if is_lent else TOKEN_BY_COMMAND
     return issue_token(account=account, name=name, known_to=knowers(actor))
 
 

@@ -6,6 +6,7 @@ from datetime import timedelta
 from django.db.models import Count
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext
 
 from annotation.errors import InputError, ThrottledError
 from annotation.limits import ATTEMPTS
@@ -43,8 +44,11 @@ def attempt_confirmation(*, account: int, address: str) -> None:
         _attempt(dict.fromkeys(keys, CONFIRMATIONS))
     except ThrottledError:
         raise InputError(
-            f"{CONFIRMATIONS} links have been sent a moment ago. Look in your spam folder, or try "
-            "again in a quarter of an hour."
+            gettext(
+                "%(count)s links have been sent a moment ago. Look in your spam folder, or try "
+                "again in a quarter of an hour."
+            )
+            % {"count": CONFIRMATIONS}
         ) from None
 
 

@@ -23,6 +23,7 @@ from annotation.planning.omissions import Omissions, omissions_in
 from annotation.planning.storing import PlannedUnit, add_units, adopt_stored_tests, asks_of
 from annotation.serving import recalls, slots
 from annotation.serving.annulments import Annulments
+from annotation.stock_sentences import CLAIMS_DROPPED
 
 SPEECHES_AT_A_TIME = 200
 
@@ -100,7 +101,7 @@ def _omit(project: Project, units: Sequence[Unit], omissions: Omissions, holders
     recalled, told = recalls.leases_on(leaving), recalls.leases_on(shrinking)
     holders.pay += sum(lease.price for lease in recalled if not lease.recalled_at)
     recalls.recall(project, recalled)
-    recalls.tell(told, recalls.CLAIMS_DROPPED)
+    recalls.tell(told, CLAIMS_DROPPED)
     recalls.forget_notices(mended)
     slots.recount(changed)
     holders.recalled += recalled

@@ -9,6 +9,7 @@ import secrets
 from dataclasses import astuple, dataclass
 
 from django.contrib.auth.hashers import make_password
+from django.utils.translation import gettext, gettext_noop
 
 from annotation.db.transactions import changing, despite_archive, locked
 from annotation.errors import ConflictError, InputError
@@ -20,7 +21,9 @@ from annotation.prolific import connection, submissions
 from annotation.prolific.client import Client, NotFoundError, ProlificError, Submission
 from annotation.prolific.endings import Outcome, current_session, end_session
 
-NOT_YOURS = "This link does not match a submission on Prolific. Open the study from there again."
+NOT_YOURS = gettext_noop(
+    "This link does not match a submission on Prolific. Open the study from there again."
+)
 HEXADECIMAL_ID = re.compile(r"[0-9A-Fa-f]{24}")
 
 
@@ -29,8 +32,10 @@ class UnavailableError(InputError):
 
     def __init__(self) -> None:
         super().__init__(
-            "We could not check your link with Prolific. Try again in a minute. If this goes on, "
-            "send the researcher a message on Prolific."
+            gettext(
+                "We could not check your link with Prolific. Try again in a minute. If this goes "
+                "on, send the researcher a message on Prolific."
+            )
         )
 
 
@@ -45,8 +50,10 @@ class Link:
     def __post_init__(self) -> None:
         if not all(re.match(ID_PATTERN, one) for one in astuple(self)):
             raise InputError(
-                "This link lacks your Prolific ids (PROLIFIC_PID, STUDY_ID and SESSION_ID). Open "
-                "the study from Prolific."
+                gettext(
+                    "This link lacks your Prolific ids (PROLIFIC_PID, STUDY_ID and SESSION_ID). "
+                    "Open the study from Prolific."
+                )
             )
 
 
@@ -64,12 +71,14 @@ def as_stored(study: Study, link: Link) -> Link:
 def check_link(study: Study, link: Link) -> StudySession | None:
     """Refuse what needs no word from Prolific, and return the session that the link began."""
     if study.prolific_id and link.study != study.prolific_id:
-        raise InputError(NOT_YOURS)
+        raise InputError(gettext(NOT_YOURS))
     session = study.sessions.filter(submission=link.submission).select_related("member").first()
     if session and session.participant != link.participant:
-        raise InputError(NOT_YOURS)
+        raise InputError(gettext(NOT_YOURS))
     if session is None and (study.project.archived_at or not study.is_open):
-        raise ConflictError("This study takes no more participants. Please return it on Prolific.")
+        raise ConflictError(
+            gettext("This study takes no more participants. Please return it on Prolific.")
+        )
     return session
 
 
@@ -99,7 +108,9 @@ def admit(*, study: Study, link: Link, consent_version: int) -> Member:
         else:
             member = _begin(study, link, submission)
         if not member.is_active or member.account is None or not member.account.is_active:
-            raise ConflictError("You cannot take part in this study. Please return it on Prolific.")
+            raise ConflictError(
+                gettext("You cannot take part in this study. Please return it on Prolific.")
+            )
         accept_consent(member=member, version=consent_version)
         if submission:
             submissions.watch(study)
@@ -122,7 +133,7 @@ def _confirm(study: Study, link: Link) -> Submission:
         and submission.participant == link.participant
         and link.study in (submission.study, submission.parent_study)
     ):
-        raise InputError(NOT_YOURS)
+        raise InputError(gettext(NOT_YOURS))
     connection.note_success(study)
     return submission
 
@@ -138,23 +149,28 @@ def _submission_of(client: Client, link: Link) -> Submission | None:
 
 def _resume(session: StudySession, *, checks_links: bool) -> Member:
     if session != current_session(session.member):
-        raise ConflictError("You have begun another study of ours since. Use its link.")
+        raise ConflictError(gettext("You have begun another study of ours since. Use its link."))
     if session.is_verified and not checks_links and session.member.study_sessions.count() > 1:
         # The token is gone, and this member has earlier earnings and messages.
-        raise ConflictError("We can no longer check this link. Send the researcher a message.")
+        raise ConflictError(
+            gettext("We can no longer check this link. Send the researcher a message.")
+        )
     return session.member
 
 
 def _begin(study: Study, link: Link, submission: Submission | None) -> Member:
     """`submission` is what Prolific says, if it was asked."""
     if submission and submission.status not in StudySession.UNDER_WAY:
-        state = submission.status.replace("_", " ") or "not active"
-        raise ConflictError(f"Prolific says that this submission is over: it is {state}.")
+        raise ConflictError(
+            gettext("Prolific says that this submission is over. Its page there says why.")
+        )
     earlier = StudySession.objects.filter(
         study__project=study.project, participant=link.participant
     )
     if not submission and earlier.filter(study=study).exists():
-        raise ConflictError("You have already begun this study. Use the link that you began with.")
+        raise ConflictError(
+            gettext("You have already begun this study. Use the link that you began with.")
+        )
     known = earlier.filter(is_verified=True).order_by("pk").last() if submission else None
     if known:
         end_session(known, Outcome.LEFT)

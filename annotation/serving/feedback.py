@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils.translation import gettext
 
 from annotation import log, world
 from annotation.db.transactions import locked
@@ -23,13 +25,15 @@ def typed_text(text: str, *, if_empty: str = "") -> str:
     if if_empty and not text:
         raise InputError(if_empty)
     if len(text) > MAX_CHARACTERS:
-        raise InputError(f"Write at most {MAX_CHARACTERS:,} characters.")
+        raise InputError(
+            gettext("Write at most %(count)s characters.") % {"count": intcomma(MAX_CHARACTERS)}
+        )
     return text
 
 
 def comment(*, member: Member, text: str, assignment: Assignment | None = None) -> Feedback:
     """On a unit, or on the task. The same words twice, as from a double click, are one comment."""
-    text = typed_text(text, if_empty="Write a few words for the admins.")
+    text = typed_text(text, if_empty=gettext("Write a few words for the admins."))
     kind = Feedback.Kind.UNIT if assignment else Feedback.Kind.TASK
     with transaction.atomic():
         unanswered = _unanswered_of(member)
@@ -37,7 +41,8 @@ def comment(*, member: Member, text: str, assignment: Assignment | None = None) 
             return same
         if unanswered.count() >= MAX_UNANSWERED:
             raise ConflictError(
-                f"You have {MAX_UNANSWERED} messages waiting. Send more once they are answered."
+                gettext("You have %(count)s messages waiting. Send more once they are answered.")
+                % {"count": MAX_UNANSWERED}
             )
         return member.feedback.create(kind=kind, assignment=assignment, text=text)
 
@@ -49,13 +54,17 @@ def may_appeal(member: Member) -> bool:
 
 
 def appeal(*, member: Member, text: str) -> Feedback:
-    text = typed_text(text, if_empty="Tell the admins why they should look again.")
+    text = typed_text(text, if_empty=gettext("Tell the admins why they should look again."))
     if not may_appeal(member):
-        raise ConflictError("You are not shut out of the work, so there is nothing to appeal.")
+        raise ConflictError(
+            gettext("You are not shut out of the work, so there is nothing to appeal.")
+        )
     with transaction.atomic():
         waiting = _unanswered_of(member).filter(kind=Feedback.Kind.APPEAL).first()
         if waiting and waiting.text != text:
-            raise ConflictError("Your appeal is waiting for an answer. You can add a comment.")
+            raise ConflictError(
+                gettext("Your appeal is waiting for an answer. You can add a comment.")
+            )
         return waiting or member.feedback.create(kind=Feedback.Kind.APPEAL, text=text)
 
 

@@ -3,16 +3,20 @@
 from typing import Any
 
 from django.db.models import Q
+from django.utils.translation import gettext, gettext_noop
 
 from annotation.models import Assignment, Member
 from annotation.serving.served_unit import blank_unit_of
+from annotation.stock_sentences import as_told
 
 # For someone whose lease had run out before, and who was therefore not recalled.
-WITHDRAWN = "An admin has withdrawn that unit. This says nothing against your work."
+WITHDRAWN = gettext_noop("An admin has withdrawn that unit. This says nothing against your work.")
 
 
 def notice_of(assignment: Assignment) -> str:
-    return assignment.notice or (WITHDRAWN if assignment.unit.is_withdrawn else "")
+    return as_told(assignment.notice) or (
+        gettext(WITHDRAWN) if assignment.unit.is_withdrawn else ""
+    )
 
 
 def changes_to(assignment: Assignment) -> dict[str, Any]:

@@ -10,15 +10,7 @@ from annotation.db.revisions import revise
 from annotation.db.transactions import locked
 from annotation.models import Assignment, Member, Project, Subject, Unit
 from annotation.serving import slots
-
-RECALLED = (
-    "An admin has withdrawn the unit that you were working on. This says nothing against your "
-    "work, and the unit is paid as if you had finished it."
-)
-CLAIMS_DROPPED = (
-    "An admin has withdrawn or corrected part of this unit, which no longer needs an answer. "
-    "Your pay for it stays the same."
-)
+from annotation.stock_sentences import RECALLED
 
 
 def lock_work(project: Project, speeches: Collection[int]) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from django.db.models import Count, Q, QuerySet
+from django.utils.translation import gettext
 
 from annotation import log
 from annotation.db.transactions import changing, locked
@@ -19,9 +20,13 @@ IS_CHARGED = Q(state=Assignment.State.SKIPPED, skips_free=False)
 class NoSkipsLeftError(ConflictError):
     def __init__(self, *, is_reported: bool) -> None:
         super().__init__(
-            "You have no skips left. Your report is with the admins, who can grant this one."
+            gettext(
+                "You have no skips left. Your report is with the admins, who can grant this one."
+            )
             if is_reported
-            else "You have no skips left. Say what is wrong, and the admins can grant this one."
+            else gettext(
+                "You have no skips left. Say what is wrong, and the admins can grant this one."
+            )
         )
 
 

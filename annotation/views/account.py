@@ -8,6 +8,7 @@ from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
@@ -15,21 +16,23 @@ from django.views.decorators.http import require_http_methods, require_POST
 from annotation.people.access import account_of
 from annotation.people.accounts import change_password, issue_own_token
 from annotation.views.base import WITH_FORM, posted, refusals_on
+from annotation.views.language import in_visitors_language
 
 
 class NewPasswordForm(PasswordChangeForm):
     def clean_new_password1(self) -> str:
         password = str(self.cleaned_data["new_password1"])
         if password == self.cleaned_data.get("old_password"):
-            raise forms.ValidationError("That is your old password. Choose another.")
+            raise forms.ValidationError(gettext("That is your old password. Choose another."))
         return password
 
 
 class TokenForm(forms.Form):
-    name = forms.CharField(label="What is it for?", max_length=100)
+    name = forms.CharField(label=gettext_lazy("What is it for?"), max_length=100)
 
 
 @login_required
+@in_visitors_language
 @never_cache
 @sensitive_post_parameters()
 @require_http_methods(WITH_FORM)
@@ -43,7 +46,7 @@ def password(request: HttpRequest) -> HttpResponse:
             change_password(account=account, password=form.cleaned_data["new_password1"])
             update_session_auth_hash(request, account)
             messages.success(
-                request, "Your password is changed, and your other devices are signed out."
+                request, gettext("Your password is changed, and your other devices are signed out.")
             )
             onward = request.GET.get("next", "")
             is_ours = onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None)
@@ -52,6 +55,7 @@ def password(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
+@in_visitors_language
 @never_cache
 @require_http_methods(WITH_FORM)
 def tokens(request: HttpRequest) -> HttpResponse:
@@ -65,8 +69,9 @@ def tokens(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
+@in_visitors_language
 @require_POST
 def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
     get_object_or_404(account_of(request).tokens, pk=token_id).delete()
-    messages.success(request, "The token no longer works.")
+    messages.success(request, gettext("The token no longer works."))
     return redirect("tokens")

@@ -4,6 +4,8 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.functional import Promise
+from django.utils.translation import gettext, gettext_lazy
 
 from annotation.models import Feedback
 from annotation.people.access import Access, Right
@@ -12,7 +14,7 @@ from annotation.views.base import WITH_FORM, button, page, paged, posted, refusa
 
 
 def text_field(
-    label: str, *, rows: int = 4, required: bool = True, help_text: str = ""
+    label: str | Promise, *, rows: int = 4, required: bool = True, help_text: str = ""
 ) -> forms.CharField:
     # The operation checks the length, once the browser's CRLF is one character again.
     widget = forms.Textarea({"rows": rows, "maxlength": feedback.MAX_CHARACTERS})
@@ -20,7 +22,7 @@ def text_field(
 
 
 class MessageForm(forms.Form):
-    text = text_field("Your message")
+    text = text_field(gettext_lazy("Your message"))
 
 
 class AnnouncementForm(forms.Form):
@@ -35,7 +37,7 @@ def own_messages(request: HttpRequest, access: Access) -> HttpResponse:
         with refusals_on(form):
             send = feedback.appeal if "appeal" in request.POST else feedback.comment
             send(member=member, **form.cleaned_data)
-            messages.success(request, "Sent. Any reply will appear on this page.")
+            messages.success(request, gettext("Sent. Any reply will appear on this page."))
             return redirect(request.path)
     rows = paged(request, feedback.messages_of(member))
     feedback.mark_read(list(rows))

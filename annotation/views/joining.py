@@ -8,16 +8,19 @@ from django.contrib.auth import login
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
 
 from annotation.errors import InputError
-from annotation.models import Invitation, Project
+from annotation.languages import speak
+from annotation.models import Invitation, Project, Role
 from annotation.people import invitations
 from annotation.people.access import account_of
 from annotation.people.lent_secrets import needs_own_password
 from annotation.views.base import WITH_FORM, posted, refusals_on
+from annotation.views.language import language_of_joining
 from annotation.views.links import NewAccountForm, spent
 from annotation.views.signing_in import throttled_link
 
@@ -40,6 +43,7 @@ def by_sign_up(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _join(request: HttpRequest, project: Project, invitation: Invitation | None) -> HttpResponse:
+    speak(language_of_joining(project, invitation))
     is_known = request.user.is_authenticated
     form = forms.Form(posted(request)) if is_known else NewAccountForm(posted(request))
     if form.is_valid():
@@ -51,11 +55,15 @@ def _join(request: HttpRequest, project: Project, invitation: Invitation | None)
             try:
                 member = invitations.join(project=project, account=account, invitation=invitation)
             except IntegrityError:
-                form.add_error(None, "Someone has just taken this name. Choose another.")
+                form.add_error(None, gettext("Someone has just taken this name. Choose another."))
             else:
                 if is_new:
                     login(request, account)
-                messages.success(request, f"You are a member of {project.title}, as {member.role}.")
+                messages.success(
+                    request,
+                    gettext("You are a member of %(project)s. Your role: %(role)s.")
+                    % {"project": project.title, "role": Role(member.role).label},
+                )
                 return redirect(project)
     context = {"form": form, "project": project, **_prospect(request, project, invitation)}
     return render(request, "annotation/join.html", context)
@@ -66,9 +74,9 @@ def _prospect(
 ) -> dict[str, Any]:
     """What joining would do for this visitor."""
     if project.archived_at:
-        return {"refusal": "This project is archived, so nobody can join it."}
+        return {"refusal": gettext("This project is archived, so nobody can join it.")}
     if not request.user.is_authenticated:
-        return {"role": invitations.role_on_joining(None, invitation)}
+        return {"role": Role(invitations.role_on_joining(None, invitation))}
     account = account_of(request)
     try:
         invitations.check_may_join(project, account, invitation)
@@ -77,6 +85,6 @@ def _prospect(
     member = project.members.filter(account=account).first()
     return {
         "member": member,
-        "role": invitations.role_on_joining(member, invitation),
+        "role": Role(invitations.role_on_joining(member, invitation)),
         "needs_own_password": member is None and needs_own_password(account, project),
     }

@@ -8,6 +8,7 @@ from django.contrib.auth import login
 from django.contrib.auth.forms import BaseUserCreationForm, SetPasswordForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
@@ -16,6 +17,7 @@ from annotation.errors import ConflictError
 from annotation.models import AccessLink, Account
 from annotation.people.accounts import create_first_admin, find_link, reset_password
 from annotation.views.base import refusals_on
+from annotation.views.language import speak_to_visitor
 from annotation.views.signing_in import throttled_link
 
 
@@ -27,7 +29,9 @@ class NewAccountForm(BaseUserCreationForm):  # type: ignore[type-arg]
     def clean_username(self) -> str:
         name = str(self.cleaned_data["username"])
         if Account.objects.namesakes(name).exists():
-            raise forms.ValidationError("An account with this name exists. Choose another.")
+            raise forms.ValidationError(
+                gettext("An account with this name exists. Choose another.")
+            )
         return name
 
 
@@ -40,6 +44,8 @@ def enter(request: HttpRequest, secret: str) -> HttpResponse:
     link = find_link(secret)
     if link is None or (link.account and not link.account.is_active):
         return spent(request)
+    if link.account:
+        speak_to_visitor(request, link.account)
     if link.purpose == AccessLink.Purpose.DEMO:
         login(request, link.account)
         return redirect("home")
@@ -62,9 +68,14 @@ def _redeem(request: HttpRequest, link: AccessLink, form: Any) -> HttpResponse:
     except ConflictError:
         return spent(request)
     login(request, account)
-    messages.success(request, f"Welcome. From now on, sign in as {account} with your password.")
+    messages.success(
+        request,
+        gettext("Welcome. From now on, sign in as %(name)s with your password.")
+        % {"name": account},
+    )
     return redirect("home")
 
 
 def spent(request: HttpRequest) -> HttpResponse:
+    speak_to_visitor(request)
     return render(request, "annotation/link_spent.html", status=404)

@@ -3,6 +3,7 @@
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext
 
 from annotation.models import Assignment, Member
 from annotation.people.access import Access, Right
@@ -69,7 +70,7 @@ def texts_for(member: Member, *, asks_consent: bool = False) -> dict[str, object
 @button(Right.BELONG)
 def accept(request: HttpRequest, access: Access) -> str:
     accept_consent(member=access.member, **cleaned(AcceptForm(request.POST)))
-    return "Thank you. Your consent is recorded."
+    return gettext("Thank you. Your consent is recorded.")
 
 
 def to_next_unit(request: HttpRequest, member: Member) -> HttpResponse:

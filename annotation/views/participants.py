@@ -10,6 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from annotation.errors import ConflictError, InputError
+from annotation.languages import speak
 from annotation.models import Study
 from annotation.people.access import Access, Right
 from annotation.people.consent import render_version
@@ -32,6 +33,7 @@ class ConsentForm(forms.Form):
 def study_link(request: HttpRequest, key: str) -> HttpResponse:
     """Opening the link records nothing and signs nobody in or out. Giving consent does."""
     study = get_object_or_404(Study.objects.select_related("project"), key=key)
+    speak(study.project.task.language)
     link, refusal = None, None
     try:
         ids = (request.GET.get(name, "") for name in ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID"))

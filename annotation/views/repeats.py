@@ -16,18 +16,21 @@ from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext, gettext_noop
 
 from annotation.db import receipts
+from annotation.languages import speak
 from annotation.models import Receipt
+from annotation.views.language import last_language
 
 AnyView = TypeVar("AnyView", bound=Callable[..., HttpResponseBase])
 
 KEY = "labeljury.form_key"
 DID_NOTHING = "labeljury.form_did_nothing"
-SENT_BEFORE = "You had sent that form before, so it was not acted on again."
-UNANSWERED = (
-    "You had sent that form before, and it has not been answered. "
-    "Check whether it took effect before you send it again."
+SENT_BEFORE = gettext_noop("You had sent that form before, so it was not acted on again.")
+UNANSWERED = gettext_noop(
+    "You had sent that form before, and it has not been answered. Check whether it took effect "
+    "before you send it again."
 )
 
 
@@ -105,7 +108,8 @@ def _reply_again(request: HttpRequest, earlier: Receipt, key: bytes) -> HttpResp
             for cookie in reply["cookies"]:
                 response.cookies.load(cookie)
             return response
-    messages.warning(request, SENT_BEFORE if earlier.is_answered else UNANSWERED)
+    speak(last_language(request))
+    messages.warning(request, gettext(SENT_BEFORE if earlier.is_answered else UNANSWERED))
     return redirect(ours(request, request.headers.get("Referer")) or "home")
 
 

@@ -8,12 +8,18 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
 from annotation.errors import ThrottledError
+from annotation.languages import speak
 from annotation.people.throttling import attempt_link, attempt_password
 from annotation.views.base import View
+from annotation.views.language import language_on_the_way_to, last_language
 
 
 class SignIn(LoginView):
     template_name = "annotation/sign_in.html"
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        speak(language_on_the_way_to(self.get_redirect_url()) or last_language(request))
+        return super().dispatch(request, *args, **kwargs)
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         name, address = request.POST.get("username", ""), request.META["REMOTE_ADDR"]
@@ -35,6 +41,7 @@ def throttled_link(view: View) -> View:
         try:
             forgive = attempt_link(address=request.META["REMOTE_ADDR"])
         except ThrottledError as error:
+            speak(last_language(request))
             return _too_many(request, error)
         response = view(request, **arguments)
         if request.method != "POST" and response.status_code < 400:

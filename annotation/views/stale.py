@@ -15,16 +15,17 @@ from django.core import signing
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, QueryDict
 from django.utils.text import Truncator
+from django.utils.translation import gettext, gettext_noop
 
 from annotation.errors import ConflictError
 
 SEEN = "seen"
-FORM_REFUSED = (
-    "Nothing was saved, because something has changed since this page was opened. "
-    "What you entered is still here: send it again if it should stand."
+FORM_REFUSED = gettext_noop(
+    "Nothing was saved, because something has changed since this page was opened. What you "
+    "entered is still here: send it again if it should stand."
 )
 BUTTON_REFUSED = "Nothing was done, because something has changed since that page was opened."
-UNKNOWN = "The page did not say what it showed, so any of it may be out of date."
+UNKNOWN = gettext_noop("The page did not say what it showed, so any of it may be out of date.")
 QUOTED_CHARACTERS, LEAD_IN_CHARACTERS = 200, 40
 
 
@@ -65,12 +66,12 @@ class EditForm(forms.Form):
         self.conflicts = self._merge() if _is_from_a_page(self.data) else []
         super().full_clean()
         if self.conflicts:
-            self.add_error(None, FORM_REFUSED)
+            self.add_error(None, gettext(FORM_REFUSED))
 
     def _merge(self) -> list[str]:
         """Bring the untouched fields up to date, and describe the changes that stand in the way."""
         if SEEN not in self.data:
-            return [UNKNOWN]
+            return [gettext(UNKNOWN)]
         seen, conflicts = _unsigned(self.data[SEEN]), []
         self.data = data = self.data.copy()  # type: ignore[attr-defined]
         for name, now in self.stored.items():
@@ -152,7 +153,11 @@ def _as_text(value: object) -> str:
 def _change(caption: str, seen: Any, now: Any) -> str:
     if isinstance(seen, str) and isinstance(now, str):
         seen, now = _from_first_difference(seen, now)
-    return f"{caption}: the page showed {_quoted(seen)}, and it is now {_quoted(now)}."
+    return gettext("%(field)s: the page showed %(then)s, and it is now %(now)s.") % {
+        "field": caption,
+        "then": _quoted(seen),
+        "now": _quoted(now),
+    }
 
 
 def _from_first_difference(one: str, other: str) -> tuple[str, str]:
@@ -164,8 +169,8 @@ def _from_first_difference(one: str, other: str) -> tuple[str, str]:
 
 def _quoted(value: Any) -> str:
     if isinstance(value, bool):
-        return "yes" if value else "no"
+        return gettext("yes") if value else gettext("no")
     if value in (None, "", []):
-        return "nothing"
+        return gettext("nothing")
     text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
     return f"“{Truncator(' '.join(text.split())).chars(QUOTED_CHARACTERS)}”"

@@ -7,6 +7,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from annotation.languages import ENGLISH, speaking
 from annotation.models import Member, Study
 from annotation.people.access import Access, Right
 from annotation.prolific import endings, walk_through
@@ -42,14 +43,16 @@ def step(request: HttpRequest, access: Access, study_id: int) -> HttpResponse:
     following = dict(pairwise(way)).get(here, CONSENT)
     if request.method == "POST":
         return redirect(f"{request.path}?step={following}")
-    if here in units:
-        unit = units[here]
-        template, context = "unit", desk_context(study.project, unit, sample_unit(unit))
-    else:
-        template, context = _page_of(study, here)
-    context |= {"study": study, "project": study.project}
-    context["walk"] = Walk(here, following, len(units), others)
-    return render(request, f"prolific/walk_through/{template}.html", context)
+    # Someone who declines sees no page of ours, so that step is the console's own.
+    with speaking(ENGLISH if here == DECLINED else study.project.task.language):
+        if here in units:
+            unit = units[here]
+            template, context = "unit", desk_context(study.project, unit, sample_unit(unit))
+        else:
+            template, context = _page_of(study, here)
+        context |= {"study": study, "project": study.project}
+        context["walk"] = Walk(here, following, len(units), others)
+        return render(request, f"prolific/walk_through/{template}.html", context)
 
 
 def _page_of(study: Study, step: str) -> tuple[str, dict[str, Any]]:

@@ -13,11 +13,13 @@ from django.utils.safestring import SafeString
 from annotation.currencies import exactly
 from annotation.labels import CAPTIONS
 from annotation.languages import written_amount, written_day, written_moment, written_share
+from annotation.stock_sentences import as_told
 from annotation.wording import plural
 from labeljury.console.navigation import Link, menu_for
 from labeljury.refresh.freshness import labels_are_outdated
 
 register = template.Library()
+register.filter(as_told)
 
 MISSING = "\N{EN DASH}"
 Number = float | Decimal | None
@@ -63,6 +65,12 @@ def moment(time: datetime | None) -> str:
     if not time:
         return MISSING
     return format_html('<time title="UTC">{}</time>', written_moment(time))
+
+
+@register.filter
+def isolated(text: str) -> SafeString:
+    """Someone's words inside a sentence of ours, which may run the other way."""
+    return format_html("<bdi>{}</bdi>", text)
 
 
 @register.filter

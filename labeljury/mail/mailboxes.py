@@ -8,6 +8,7 @@ from django.core import signing
 from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from annotation import jobs
 from annotation.db.validation import check_fields
@@ -40,11 +41,13 @@ def home_project(account: Account) -> Project | None:
 def why_no_mail(account: Account) -> str:
     """Empty if they may give an address."""
     if not settings.SENDS_MAIL:
-        return "This server sends no mail. Its operator can turn that on with LABELJURY_EMAIL_URL."
+        return gettext(
+            "This server sends no mail. Its operator can turn that on with LABELJURY_EMAIL_URL."
+        )
     if account.memberships.filter(origin=Member.Origin.PROLIFIC).exists():
-        return "Prolific does not allow a study to collect its participants' addresses."
+        return gettext("Prolific does not allow a study to collect its participants' addresses.")
     if home_project(account) is None:
-        return "Mail tells you of your projects, and you are in none that is running."
+        return gettext("Mail tells you of your projects, and you are in none that is running.")
     return ""
 
 
@@ -78,7 +81,7 @@ def _check_address(mailbox: Mailbox) -> None:
     check_fields(mailbox, ["address"])
     # Valid between quotes, but servers disagree on where such an address ends.
     if '"' in mailbox.address or "=?" in mailbox.address or not mailbox.address.isprintable():
-        raise InputError("Give a plain address, such as name@example.org.")
+        raise InputError(gettext("Give a plain address, such as name@example.org."))
 
 
 @transaction.atomic
@@ -86,7 +89,7 @@ def send_link_again(*, account: Account) -> None:
     lock_signed_in(account)
     mailbox = mailbox_of(account)
     if not mailbox.address or mailbox.confirmed_at:
-        raise ConflictError("You have no address that waits to be confirmed.")
+        raise ConflictError(gettext("You have no address that waits to be confirmed."))
     _ask_to_confirm(mailbox)
 
 

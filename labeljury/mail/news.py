@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db.models import Max
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from annotation import world
 from annotation.models import Batch, Member
@@ -54,12 +55,11 @@ def news_for(mailbox: Mailbox, member: Member, live: list[Batch], told: set[str]
     replies = {mark("reply", pk) for pk in unread} if mailbox.replies else set()
     known_work, new_work = _work(member, live, told) if mailbox.new_work else (set(), set())
     new_replies = replies - told
-    topics = {"you have a reply": new_replies, "there is new work": new_work}
     slug = member.project.slug
     return News(
         known=(replies & told) | known_work,
         new=new_replies | new_work,
-        subject=", and ".join(topic for topic, marks in topics.items() if marks).capitalize(),
+        subject=_subject(has_reply=bool(new_replies), has_work=bool(new_work)),
         template="mail/news.txt",
         context={
             "replies": len(new_replies),
@@ -68,6 +68,12 @@ def news_for(mailbox: Mailbox, member: Member, live: list[Batch], told: set[str]
             "work_url": full_url(mailbox, reverse("work", args=[slug])),
         },
     )
+
+
+def _subject(*, has_reply: bool, has_work: bool) -> str:
+    if has_reply and has_work:
+        return gettext("You have a reply, and there is new work")
+    return gettext("You have a reply") if has_reply else gettext("There is new work")
 
 
 def _work(member: Member, live: list[Batch], told: set[str]) -> tuple[set[str], set[str]]:

@@ -13,9 +13,12 @@ from django.db.models import Exists, OuterRef, Q
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from annotation import jobs
+from annotation.languages import speaking
 from annotation.models import Batch, Job, Project, Role
+from annotation.people.own_language import language_of
 from labeljury.console.needs.listing import needs_of
 from labeljury.console.needs.need import Need, Survey
 from labeljury.console.status import MAIL
@@ -94,14 +97,24 @@ class _Post:
             "url": mailboxes.link_for(mailbox, mailboxes.CONFIRM),
             "days": mailboxes.CONFIRM_WITHIN.days,
         }
-        if self._send(mailbox, "Confirm your address for labeljury", "mail/confirm.txt", context):
+        with speaking(language_of(mailbox.account)):
+            subject = gettext("Confirm your address for labeljury")
+            is_sent = self._send(mailbox, subject, "mail/confirm.txt", context)
+        if is_sent:
             Mailbox.objects.filter(key=mailbox.key).update(awaits_link=False)
 
     def tell(self, mailbox: Mailbox) -> None:
         told, _ = Told.objects.get_or_create(mailbox=mailbox, project=self._project)
-        news = self._news(mailbox, set(told.marks))
-        if news is None:
-            return
+        member = self._project.members.filter(account=mailbox.account).first()
+        if mailbox.account.is_site_admin or (member and member.role == Role.ADMIN):
+            if mailbox.digest:
+                self._send_news(mailbox, told, digest_for(mailbox, self._needs, set(told.marks)))
+        elif member:
+            with speaking(self._project.task.language):
+                news = news_for(mailbox, member, self._live_batches, set(told.marks))
+                self._send_news(mailbox, told, news)
+
+    def _send_news(self, mailbox: Mailbox, told: Told, news: News) -> None:
         row = Told.objects.filter(pk=told.pk)
         if news.known != set(told.marks):
             row.update(marks=sorted(news.known))
@@ -110,12 +123,6 @@ class _Post:
         subject = f"{self._project.title}: {news.subject}"
         if news.new and has_rested and self._send(mailbox, subject, news.template, news.context):
             row.update(marks=sorted(news.known | news.new), mailed_at=timezone.now())
-
-    def _news(self, mailbox: Mailbox, told: set[str]) -> News | None:
-        member = self._project.members.filter(account=mailbox.account).first()
-        if mailbox.account.is_site_admin or (member and member.role == Role.ADMIN):
-            return digest_for(mailbox, self._needs, told) if mailbox.digest else None
-        return news_for(mailbox, member, self._live_batches, told) if member else None
 
     @cached_property
     def _needs(self) -> list[Need]:

@@ -6,6 +6,7 @@ from django.contrib.auth.decorators import login_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
@@ -15,6 +16,7 @@ from annotation.people.access import account_of, administered_projects, open_mem
 from annotation.people.accounts import lock_account
 from annotation.people.public_links import link_to
 from annotation.views.base import WITH_FORM, posted, refusals_on
+from annotation.views.language import in_visitors_language, speak_to_visitor
 from annotation.views.signing_in import throttled_link
 from annotation.views.stale import EditForm
 from labeljury.mail import mailboxes
@@ -23,15 +25,17 @@ from labeljury.models import Mailbox
 
 class MailForm(EditForm):
     address = forms.EmailField(
-        label="Your address",
+        label=gettext_lazy("Your address"),
         required=False,
         max_length=254,
         widget=forms.EmailInput({"autocomplete": "email"}),
-        help_text="No admin sees it. Empty it to stop all mail and delete it.",
+        help_text=gettext_lazy("No admin sees it. Empty it to stop all mail and delete it."),
     )
     digest = forms.BooleanField(label="What needs me, in the projects that I run", required=False)
-    replies = forms.BooleanField(label="When an admin replies to me", required=False)
-    new_work = forms.BooleanField(label="When there is new work for me", required=False)
+    replies = forms.BooleanField(label=gettext_lazy("When an admin replies to me"), required=False)
+    new_work = forms.BooleanField(
+        label=gettext_lazy("When there is new work for me"), required=False
+    )
 
     def __init__(self, request: HttpRequest, mailbox: Mailbox) -> None:
         account = mailbox.account
@@ -48,6 +52,7 @@ class MailForm(EditForm):
 
 
 @login_required
+@in_visitors_language
 @never_cache
 @require_http_methods(WITH_FORM)
 def mail(request: HttpRequest) -> HttpResponse:
@@ -62,7 +67,7 @@ def mail(request: HttpRequest) -> HttpResponse:
                 mailboxes.save_mailbox(
                     account=account, site=link_to(request, "/"), **form.changes()
                 )
-                messages.success(request, "Saved.")
+                messages.success(request, gettext("Saved."))
                 return redirect("mail")
     return _show(request, form)
 
@@ -78,11 +83,12 @@ def _show(request: HttpRequest, form: MailForm) -> HttpResponse:
 
 
 @login_required
+@in_visitors_language
 @require_POST
 def send_link_again(request: HttpRequest) -> HttpResponse:
     try:
         mailboxes.send_link_again(account=account_of(request))
-        messages.success(request, "Another link is on its way.")
+        messages.success(request, gettext("Another link is on its way."))
     except InputError as error:
         messages.error(request, str(error))
     return redirect("mail")
@@ -94,6 +100,7 @@ def send_link_again(request: HttpRequest) -> HttpResponse:
 @require_http_methods(WITH_FORM)
 def confirm(request: HttpRequest, secret: str) -> HttpResponse:
     mailbox = mailboxes.mailbox_behind(secret, mailboxes.CONFIRM)
+    speak_to_visitor(request, mailbox.account if mailbox else None)
     if mailbox is None:
         return render(request, "mail/link_ended.html", status=404)
     if request.method == "POST":
@@ -107,6 +114,7 @@ def confirm(request: HttpRequest, secret: str) -> HttpResponse:
 @require_http_methods(WITH_FORM)
 def stop(request: HttpRequest, secret: str) -> HttpResponse:
     mailbox = mailboxes.mailbox_behind(secret, mailboxes.STOP)
+    speak_to_visitor(request, mailbox.account if mailbox else None)
     if mailbox is None:
         return render(request, "mail/link_ended.html", status=404)
     if request.method == "POST":

@@ -20,6 +20,7 @@ from annotation.people.access import (
 )
 from annotation.people.lent_secrets import needs_own_password
 from annotation.views.base import WITH_FORM, page, posted, refusals_on, show
+from annotation.views.language import in_visitors_language
 from annotation.views.stale import EditForm
 from labeljury.projects.lifecycle import change_settings, create_project
 from labeljury.projects.settings import CHOICES, GROUPS, HELP, KEYS, setting_of
@@ -67,6 +68,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @login_required
 @require_safe
+@in_visitors_language
 def project_list(request: HttpRequest) -> HttpResponse:
     account = account_of(request)
     projects = visible_projects(account).order_by("title")

@@ -10,7 +10,7 @@ from rest_framework.mixins import ListModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import Money, Resource, parse
+from annotation.api.base import Money, Resource, ToldField, parse
 from annotation.models import Assignment
 from annotation.people.access import Right, access_project, account_of
 from quality.models import LedgerEntry
@@ -46,7 +46,7 @@ class EntrySerializer(serializers.Serializer[Any]):
     kind = serializers.ChoiceField(LedgerEntry.Kind.choices)
     amount = Money()
     assignment = serializers.UUIDField(source="assignment.public_id", allow_null=True)
-    note = serializers.CharField()
+    note = ToldField()
     created_at = serializers.DateTimeField()
     paid_out_at = serializers.DateTimeField(source="payout.created_at", allow_null=True)
 

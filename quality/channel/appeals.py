@@ -6,12 +6,12 @@ from annotation.log import Actor
 from annotation.models import Feedback, Member, Unit
 from annotation.serving import feedback, pace, skips
 from annotation.serving.eligibility import audiences_of
+from annotation.stock_sentences import SKIP_RETURNED
 from quality.channel.membership import undo_suspension
 from quality.scoring.verdicts import overrule
 from quality.stats.levels import Level
 
 REASON = "Their appeal was granted."
-SKIP_RETURNED = "Thank you for the report. You have the skip back."
 
 
 def answer(

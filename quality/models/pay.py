@@ -2,6 +2,7 @@
 
 from django.db import models
 from django.db.models import Q
+from django.utils.translation import gettext_lazy
 
 from annotation import world
 from annotation.currencies import MOST_DECIMALS
@@ -137,8 +138,8 @@ class LedgerEntry(models.Model):
         WITHHELD = "withheld"
         RESTORED = "restored"
         DECLINED = "declined"  # A late submission beyond the budget. Its amount is 0.
-        BONUS = "bonus"
-        CORRECTION = "correction"
+        BONUS = "bonus", gettext_lazy("Bonus")
+        CORRECTION = "correction", gettext_lazy("Correction")
 
     member = models.ForeignKey(Member, models.PROTECT, related_name="ledger", db_index=False)
     kind = models.CharField(max_length=12, choices=Kind)

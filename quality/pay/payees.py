@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+from django.utils.translation import gettext
+
 from annotation.db.revisions import revise
 from annotation.db.transactions import changing, despite_archive
 from annotation.db.validation import check_fields
@@ -18,7 +20,9 @@ def set_paypal(*, member: Member, address: str) -> None:
     Accounts that have ever given one address stay linked, or they could take turns with it.
     """
     if member.origin != Member.Origin.ACCOUNT:
-        raise InputError("Your pay and bonuses come through Prolific, so no address is needed.")
+        raise InputError(
+            gettext("Your pay and bonuses come through Prolific, so no address is needed.")
+        )
     payee = Payee(member=member, paypal=address.strip())
     if not payee.paypal:
         Payee.objects.filter(member=member).delete()
@@ -26,7 +30,7 @@ def set_paypal(*, member: Member, address: str) -> None:
     check_fields(payee, ["paypal"])
     if not payee.paypal[0].isalnum():
         # A file would have to alter it, or a spreadsheet could run it as a formula.
-        raise InputError("Give an address that starts with a letter or a digit.")
+        raise InputError(gettext("Give an address that starts with a letter or a digit."))
     with changing(member.project):
         Payee.objects.update_or_create(member=member, defaults={"paypal": payee.paypal})
         note_payee(member, payee.paypal)

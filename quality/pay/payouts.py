@@ -10,6 +10,7 @@ from annotation.db.chunks import in_chunks
 from annotation.errors import ConflictError, InputError
 from annotation.log import Actor
 from annotation.models import Member, Project
+from annotation.stock_sentences import ROUNDED_UP
 from annotation.wording import plural
 from quality.models import LedgerEntry, Payout, PayoutLine
 from quality.pay.dues import NextPayout, dues
@@ -91,7 +92,7 @@ def _fill(payout: Payout, planned: NextPayout) -> None:
             member_id=one.member,
             kind=Kind.CORRECTION,
             amount=one.amount - one.owed,
-            note="Rounded up to an amount that can be paid.",
+            note=ROUNDED_UP,
             author=payout.author,
         )
         for one in planned.payments

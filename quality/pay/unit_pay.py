@@ -9,6 +9,7 @@ from uuid import UUID
 from django.db import models
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
+from django.utils.translation import gettext_lazy
 
 from annotation import log
 from annotation.currencies import exactly
@@ -27,14 +28,14 @@ from quality.pay.money import ZERO
 class Outcome(models.TextChoices):
     """None depends on the unit's kind or on whether its judgment counts, which are secrets."""
 
-    EARNED = "earned"
-    PAID = "paid", "Paid out"
-    WITHHELD = "withheld"
-    WAITING = "waiting", "Waiting for an admin"
-    DECLINED = "declined", "Not paid"
-    SKIPPED = "skipped"
-    PROLIFIC = "prolific", "Paid by Prolific"
-    UNREWARDED = "unrewarded", "Not paid by Prolific"
+    EARNED = "earned", gettext_lazy("Earned")
+    PAID = "paid", gettext_lazy("Paid out")
+    WITHHELD = "withheld", gettext_lazy("Withheld")
+    WAITING = "waiting", gettext_lazy("Waiting for an admin")
+    DECLINED = "declined", gettext_lazy("Not paid")
+    SKIPPED = "skipped", gettext_lazy("Skipped")
+    PROLIFIC = "prolific", gettext_lazy("Paid by Prolific")
+    UNREWARDED = "unrewarded", gettext_lazy("Not paid by Prolific")
 
 
 WITHHOLDABLE = (Outcome.EARNED, Outcome.WAITING)

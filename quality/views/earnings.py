@@ -6,6 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext, gettext_lazy
 
 from annotation.models import Member
 from annotation.people.access import Access, Right
@@ -17,10 +18,10 @@ from quality.pay import ledger, payees, payouts, unit_pay
 
 class PayeeForm(EditForm):
     address = forms.CharField(
-        label="Your PayPal address",
+        label=gettext_lazy("Your PayPal address"),
         required=False,
         widget=forms.TextInput({"inputmode": "email", "autocomplete": "email"}),
-        help_text="Only if this project pays by PayPal. Its admins see the address.",
+        help_text=gettext_lazy("Only if this project pays by PayPal. Its admins see the address."),
     )
 
 
@@ -46,6 +47,6 @@ def earnings(request: HttpRequest, access: Access) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             payees.set_paypal(member=access.member, **form.cleaned_data)
-            messages.success(request, "Saved.")
+            messages.success(request, gettext("Saved."))
             return redirect(request.path)
     return show(request, access, "pay/earnings.html", form=form, **context)

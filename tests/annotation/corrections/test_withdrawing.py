@@ -7,8 +7,9 @@ from aggregation.adjudication.rulings import rule
 from annotation.corrections.withdrawing import restore, withdraw
 from annotation.errors import ConflictError, InputError
 from annotation.models import Assignment, KnownAnswer, Pair, Question
-from annotation.serving import judging, recalls
+from annotation.serving import judging
 from annotation.serving.served_unit import served_unit_of
+from annotation.stock_sentences import CLAIMS_DROPPED, RECALLED
 from labeljury.projects.unseen import delete_unseen
 from labeljury.refresh.running import refresh
 from quality.models import Score
@@ -67,7 +68,7 @@ def test_holder_of_a_withdrawn_unit_is_told_and_paid_once_whatever_follows(campa
     effect = withdraw(target=zoo.speech("s1"))
 
     held.refresh_from_db()
-    assert (held.state, held.notice) == ("expired", recalls.RECALLED)
+    assert (held.state, held.notice) == ("expired", RECALLED)
     assert "paid its price (0.50 USD in all)" in str(effect)
     assert owed(zoo, "ana") == Decimal("0.50")
 
@@ -101,7 +102,7 @@ def test_withdrawn_pair_is_shown_to_nobody_but_its_holder_may_still_answer_it(ca
     withdraw(target=zoo.pair("s1", "c2"))
 
     held = Assignment.objects.get(pk=held.pk)
-    assert held.notice == recalls.CLAIMS_DROPPED
+    assert held.notice == CLAIMS_DROPPED
     assert claims_in(held) == claims_in(zoo.take("ben")) == ["Claim 1.", "Claim 3."]
     judging.submit(assignment=held, answers=answers, address=None)
     zoo.judge("ben")

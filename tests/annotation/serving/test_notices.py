@@ -5,8 +5,9 @@ from decimal import Decimal
 import pytest
 
 from annotation.corrections.withdrawing import find_target, withdraw
-from annotation.serving import leasing, notices, recalls
+from annotation.serving import leasing, notices
 from annotation.serving.skips import allowance_of
+from annotation.stock_sentences import CLAIMS_DROPPED, RECALLED
 from quality.pay.ledger import balance_of, entries_of
 from tests.support.campaign import answers_to
 
@@ -49,9 +50,9 @@ def test_withdrawn_claim_is_told_of_in_every_reply_and_on_the_page(client, zoo, 
     answers = {claim["key"]: "explicit" for claim in unit["claims"]}
     saved = send(client, held, "draft", answers={}, revision=1)
     for reply in (unit, saved, send(client, held, "submit", answers=answers)):
-        assert reply["notice"] == recalls.CLAIMS_DROPPED
+        assert reply["notice"] == CLAIMS_DROPPED
         assert [keys[key] for key in reply["omitted"]] == ["Claim 2."]
-    assert (recalls.CLAIMS_DROPPED in page, "Claim 2." in page) == (True, False)
+    assert (CLAIMS_DROPPED in page, "Claim 2." in page) == (True, False)
 
 
 def test_withdrawn_unit_leads_to_the_lobby_which_tells_until_they_go_on(client, zoo, held, clock):
@@ -59,10 +60,10 @@ def test_withdrawn_unit_leads_to_the_lobby_which_tells_until_they_go_on(client, 
     page = client.get(held.get_absolute_url(), follow=True)
     assert page.redirect_chain == [("/projects/zoo/work/", 302)]
     for lobby in (page, client.get("/projects/zoo/work/")):
-        assert lobby.text.count(recalls.RECALLED) == 1
+        assert lobby.text.count(RECALLED) == 1
     clock(seconds=1)
     zoo.take("ana")
-    assert recalls.RECALLED not in client.get("/projects/zoo/work/").text
+    assert RECALLED not in client.get("/projects/zoo/work/").text
 
 
 @pytest.mark.parametrize("units_left", [None, 1], ids=["member", "last unit of a study"])
@@ -72,7 +73,7 @@ def test_submission_of_a_withdrawn_unit_is_stored_and_paid_once(client, zoo, hel
     take_out(zoo, held)
     saved = send(client, held, "draft", answers={}, revision=1)
     for reply in (saved, send(client, held, "submit", answers=answers)):
-        assert (reply["notice"], reply["is_withdrawn"]) == (recalls.RECALLED, True)
+        assert (reply["notice"], reply["is_withdrawn"]) == (RECALLED, True)
     assert (zoo.project.judgments.get().answers, owed(zoo)) == ("eee", Decimal("0.50"))
     assert client.get(f"/api/v1/assignments/{held.public_id}/amend/").status_code == 409
 
@@ -80,7 +81,7 @@ def test_submission_of_a_withdrawn_unit_is_stored_and_paid_once(client, zoo, hel
 def test_skipping_a_withdrawn_unit_costs_neither_a_skip_nor_its_pay(client, zoo, held):
     take_out(zoo, held)
     page = client.post(f"/assignments/{held.public_id}/skip/", follow=True)
-    assert recalls.RECALLED in page.text
+    assert RECALLED in page.text
     assert (allowance_of(held.member).used, owed(zoo)) == (0, Decimal("0.50"))
 
 
