@@ -9,6 +9,7 @@ from annotation import world
 from annotation.models import Batch, KnownAnswer, Pair, Project, Question, Scheme, Speech, Unit
 from annotation.planning.packing import HiddenTest, UnitPlan, plan_units
 from annotation.serving.annulments import withdrawn_claims
+from annotation.stock_sentences import OTHER_SIDE
 
 ASSUMED = KnownAnswer.Origin.OPPOSING_STANCE
 
@@ -136,7 +137,7 @@ class MaterialFinder:
                     fingerprint=claim.fingerprint,
                     answer=absent,
                     origin=ASSUMED,
-                    reason="It is a claim of the other side.",
+                    reason=OTHER_SIDE,
                 )
                 usable.setdefault(claim.fingerprint, assumed)
         return list(filter(self._can_serve, usable.values()))

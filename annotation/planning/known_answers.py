@@ -17,6 +17,7 @@ from annotation.models import Audience, Batch, Judgment, KnownAnswer, Pair, Ques
 from annotation.planning.replanning import bring_tests_back
 from annotation.sentences.splitting import Span
 from annotation.serving.annulments import VERSION_JUDGED
+from annotation.stock_sentences import experts_agreed
 from annotation.task.definition import UNANSWERED, Task
 from annotation.wording import plural
 
@@ -147,7 +148,7 @@ def _test_from(task: Task, pair: Pair, given: Sequence[str]) -> KnownAnswer:
         note=pair.note,
         fingerprint=pair.fingerprint,
         answer=task.answer_for(given),
-        reason=f"All {len(given)} experts agreed.",
+        reason=experts_agreed(len(given)),
         origin=KnownAnswer.Origin.EXPERTS,
     )
 

@@ -12,6 +12,7 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.translation import gettext
 
 from annotation import log, world
 from annotation.errors import ConflictError
@@ -95,25 +96,29 @@ def amendable_assignment(member: Member) -> Assignment | None:
 def why_not_amendable(assignment: Assignment) -> str:
     """Empty if it can be amended."""
     if assignment.state != Assignment.State.SUBMITTED:
-        return "You have not submitted this unit, so there is nothing to amend."
+        return gettext("You have not submitted this unit, so there is nothing to amend.")
     latest = latest_first(assignment.member_id).first()
     if latest is None or latest.assignment_id != assignment.pk:
-        return "Only the unit that you submitted last can be amended."
+        return gettext("Only the unit that you submitted last can be amended.")
     return _obstacle(assignment.member, latest)
 
 
 def _obstacle(member: Member, latest: Any) -> str:
     unit = latest.unit
     if unit.kind == Unit.Kind.TEST:
-        return "This unit's answers have been revealed, so it cannot be amended."
+        return gettext("This unit's answers have been revealed, so it cannot be amended.")
     if unit.is_withdrawn:
-        return "An admin has withdrawn this unit, so it cannot be amended. It is still paid."
+        return gettext(
+            "An admin has withdrawn this unit, so it cannot be amended. It is still paid."
+        )
     if latest.is_amended:
-        return "You have already amended this unit, and that can be done only once."
+        return gettext("You have already amended this unit, and that can be done only once.")
     if world.now() > deadline_of(latest):
-        return f"A unit can be amended only in the {MINUTES} minutes after it is submitted."
+        return gettext(
+            "A unit can be amended only in the %(count)s minutes after it is submitted."
+        ) % {"count": MINUTES}
     if _is_closed_to(member, unit.batch.audience):
-        return "This work is no longer open to you, so the unit cannot be amended."
+        return gettext("This work is no longer open to you, so the unit cannot be amended.")
     return ""
 
 

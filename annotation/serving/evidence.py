@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from django.db.models import QuerySet
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext
 
 from annotation.db.chunks import in_chunks
 from annotation.errors import InputError
@@ -24,7 +24,6 @@ from annotation.serving.annulments import VERSION_JUDGED
 from annotation.serving.served_unit import ServedUnit
 from annotation.serving.wordings import Wordings, text_shown
 from annotation.task.definition import Task
-from annotation.wording import some_of
 
 # Claim key -> places in the list that `split_sentences` gives.
 Marks = Mapping[str, Sequence[int]]
@@ -42,15 +41,21 @@ def check_marks(
         return []
     unit = assignment.unit
     if unit.batch.scheme != Scheme.SPEECH:
-        raise InputError("A sentence-level unit takes no evidence. Leave it out.")
+        raise InputError(gettext("A sentence-level unit takes no evidence. Leave it out."))
     positions = {line.key: position for position, line in enumerate(served.in_stored_order)}
     if unknown := [key for key in marks if key not in positions]:
-        raise InputError(f"These keys of the evidence are not claims: {some_of(unknown)}.")
+        raise InputError(
+            gettext("These keys of the evidence are not items of this unit: %(keys)s.")
+            % {"keys": _some(unknown)}
+        )
     spans = split_sentences(text_shown(assignment, unit.speech), assignment.language)
     if beyond := [k for k, marked in marks.items() if not all(0 <= n < len(spans) for n in marked)]:
         raise InputError(
-            f"Sentences are numbered from 0 to {len(spans) - 1}. "
-            f"The evidence of these claims names another: {some_of(beyond)}."
+            gettext(
+                "Sentences are numbered from 0 to %(last)s. The evidence of these items names "
+                "another: %(keys)s."
+            )
+            % {"last": len(spans) - 1, "keys": _some(beyond)}
         )
     return sorted({(positions[key], *spans[n]) for key, marked in marks.items() for n in marked})
 
@@ -61,8 +66,12 @@ def refuse_needless(task: Task, marks: Marks, answers: Mapping[str, str]) -> Non
         for key, marked in marks.items()
         if marked and not (key in answers and task.takes_evidence(answers[key]))
     ]:
-        message = _("The answers to these items take no evidence: %(keys)s.")
-        raise InputError(message % {"keys": some_of(keys)})
+        message = gettext("The answers to these items take no evidence: %(keys)s.")
+        raise InputError(message % {"keys": _some(keys)})
+
+
+def _some(keys: Sequence[str], shown: int = 5) -> str:
+    return ", ".join([*keys[:shown], "…"] if len(keys) > shown else keys)
 
 
 class EvidenceSpan(NamedTuple):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import Q
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from annotation import world
 from annotation.db.prepared import Update, prepared_update
@@ -27,10 +28,14 @@ SUBMITTED = {"state": Assignment.State.SUBMITTED, "draft": {}, "draft_evidence":
 class AlreadySubmittedError(ConflictError):
     def __init__(self, assignment: Assignment) -> None:
         remedy = amending.why_not_amendable(assignment) or (
-            f"To change them, POST these to {reverse('api-amend', args=[assignment.public_id])} "
-            f"within {amending.MINUTES} minutes of that submission."
+            gettext(
+                "To change them, POST these to %(path)s within %(count)s minutes of that "
+                "submission."
+            )
+            % {"path": reverse("api-amend", args=[assignment.public_id]), "count": amending.MINUTES}
         )
-        super().__init__(f"You have already submitted this unit with other answers. {remedy}")
+        refusal = gettext("You have already submitted this unit with other answers.")
+        super().__init__(f"{refusal} {remedy}")
 
 
 @dataclass(frozen=True)
@@ -245,11 +250,15 @@ def _lock(assignment: Assignment) -> Unit:
 
 
 def _refuse_if_finished(assignment: Assignment) -> None:
+    if assignment.state == Assignment.State.SKIPPED:
+        raise ConflictError(gettext("You have already skipped this unit. Take the next one."))
     if assignment.is_finished:
-        raise ConflictError(f"You have already {assignment.state} this unit. Take the next one.")
+        raise ConflictError(gettext("You have already submitted this unit. Take the next one."))
 
 
 def _refuse_if_study_is_over(assignment: Assignment) -> None:
     """Others may finish a unit late, but nobody would pay a participant for that."""
     if assignment.member.has_used_up_units and not assignment.recalled_at:
-        raise ConflictError("Your part in the study is over, so this unit cannot be handed in.")
+        raise ConflictError(
+            gettext("Your part in the study is over, so this unit cannot be handed in.")
+        )

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext, gettext_noop
 
 from annotation import world
 from annotation.db.chunks import in_chunks
@@ -13,11 +14,12 @@ from annotation.people.households import Cause, sharers
 from annotation.serving.marking import is_marked, passes
 from annotation.serving.served_unit import served_unit_of
 from annotation.serving.skips import IS_CHARGED
+from annotation.stock_sentences import as_told
 from annotation.task.definition import UNANSWERED, Task
 
-SKIP_WARNING = (
-    "If you skip this unit, you cannot pass the quiz: it has too few others to give you. The work "
-    "will then be closed to you, unless an admin lets you in."
+SKIP_WARNING = gettext_noop(
+    "If you skip this unit, you cannot pass the quiz: it has too few others to give you. The "
+    "work will then be closed to you, unless an admin lets you in."
 )
 
 
@@ -126,7 +128,7 @@ def skip_warning(assignment: Assignment) -> str:
         return ""
     has_failed = not speeches_left and record.is_under(member.project.min_test_accuracy)
     skips = _skips_of(member) + (0 if assignment.skips_free else 1)
-    return SKIP_WARNING if has_failed or _are_too_many(skips, answered=answered) else ""
+    return gettext(SKIP_WARNING) if has_failed or _are_too_many(skips, answered=answered) else ""
 
 
 def _is_exempt(member: Member) -> bool:
@@ -239,7 +241,7 @@ def corrections_of(assignment: Assignment) -> list[Correction] | None:
                 sentence=line.sentence,
                 given=given,
                 answer=answer if answer in served.labels else task.side_of(answer),
-                reason=reason,
+                reason=as_told(reason),
                 is_right=passes(task, given, answer),
             )
     if served.is_in_order:

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
+from django.utils.translation import gettext
 
 from annotation.db.prepared import prepared
 from annotation.errors import InputError
@@ -24,12 +25,16 @@ class AnswersError(InputError):
     ) -> None:
         self.keys = {"missing": missing, "unknown": unknown, "invalid": invalid}
         complaints = {
-            "These claims have no answer": missing,
-            "These keys are not claims of this assignment": unknown,
-            f"These answers are not one of {', '.join(labels)}": invalid,
+            gettext("These items have no answer: %(keys)s."): missing,
+            gettext("These keys are not items of this unit: %(keys)s."): unknown,
+            gettext("These answers are not one of %(labels)s: %(keys)s."): invalid,
         }
         super().__init__(
-            " ".join(f"{what}: {', '.join(keys)}." for what, keys in complaints.items() if keys)
+            " ".join(
+                complaint % {"keys": ", ".join(keys), "labels": ", ".join(labels)}
+                for complaint, keys in complaints.items()
+                if keys
+            )
         )
 
 
