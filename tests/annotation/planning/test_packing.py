@@ -67,3 +67,28 @@ def test_every_plan_is_even_complete_and_repeats_only_when_it_must(data, count, 
     if len(distinct) < len(tests):
         assert len(distinct) == len(material)
         assert all(len(unit.tests) == 1 for unit in units)
+
+
+@given(count=st.integers(1, 70), most=st.integers(3, 20), data=st.data())
+def test_units_in_order_hold_consecutive_pairs_with_their_own_tests(count, most, data):
+    places = data.draw(st.lists(st.integers(0, count - 1), unique=True, max_size=9))
+    places += [None] * data.draw(st.integers(0, 3))
+    material = [HiddenTest(n, n % 3, place, place) for n, place in enumerate(places)]
+    units = plan_units(
+        range(count), material, max_claims=most, hidden_tests=2, used=Counter(), in_order=True
+    )
+    runs = [sorted([*u.pairs, *(t.pair for t in u.tests if t.pair is not None)]) for u in units]
+    assert [pair for run in runs for pair in run] == list(range(count))
+    tests = [test.material for unit in units for test in unit.tests]
+    assert len(tests) == len(set(tests))
+    for unit, run in zip(units, runs, strict=True):
+        assert len(unit.pairs) + len(unit.tests) <= most
+        assert min(len({*run} & {*places}), 2) <= len(unit.tests) <= 2
+
+
+def test_tests_of_several_sides_are_spread_over_a_batch():
+    used = Counter()
+    for _ in range(5):
+        material = [HiddenTest(side, side) for side in range(5)]
+        plan_units(range(6), material, max_claims=20, hidden_tests=2, used=used)
+    assert used == dict.fromkeys(range(5), 2)
