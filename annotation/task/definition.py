@@ -130,6 +130,10 @@ class Task:
     def n_sides(self) -> int:
         return 2 if self.has_positive else len(self.labels)
 
+    @property
+    def sides_are_ordered(self) -> bool:
+        return self.scale == ORDINAL and not self.has_positive
+
     def agree(self, one: str, other: str) -> bool:
         return self.sides[one] == self.sides[other]
 

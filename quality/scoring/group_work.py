@@ -107,6 +107,7 @@ def work_of(snapshot: Snapshot, chosen: NDArray[np.bool_], around: Surroundings)
         references=around.references,
         n_labels=snapshot.task.n_sides,
         has_positive=snapshot.task.has_positive,
+        is_ordinal=snapshot.task.sides_are_ordered,
     )
 
 

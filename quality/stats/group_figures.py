@@ -39,7 +39,7 @@ def group_figures(
     answers, resamples = work.coded, RESAMPLES if intervals else 0
     peers = pairwise_kappas(answers, overlap=overlap).peers(answers, overlap=overlap)
     kappas = mean_kappas(peers, answers.n_annotators, min_peers=min_peers)
-    alpha, high, low, positive = _figures_of_items(answers, resamples)
+    alpha, high, low, positive = _figures_of_items(answers, resamples, work.is_ordinal)
     return GroupFigures(
         annotators=work.judgments["annotator"].nunique(),
         items=answers.n_items,
@@ -71,7 +71,7 @@ def _mean_kappa(peers: Kappas, kappas: Floats, resamples: int) -> Estimate:
     return estimate(_ratio((weight * means).sum(axis=0), weight.sum(axis=0)))
 
 
-def _figures_of_items(answers: CodedAnswers, resamples: int) -> list[Estimate]:
+def _figures_of_items(answers: CodedAnswers, resamples: int, is_ordinal: bool) -> list[Estimate]:
     """Alpha, and the shares of high-agreement, low-agreement and positive items."""
     if answers.n_items == 0:
         return [Estimate()] * 4
@@ -82,8 +82,9 @@ def _figures_of_items(answers: CodedAnswers, resamples: int) -> list[Estimate]:
     # The thresholds are compared in whole numbers, so that 4 of 5 is exactly 80%.
     is_high, is_low = 5 * majority >= 4 * size, 5 * majority <= 3 * size
     is_positive = 2 * counts[:, -1] >= size
+    alpha = _ordinal_alpha if is_ordinal else _nominal_alpha
     return [
-        estimate(_krippendorffs_alpha(counts, pairable)),
+        estimate(alpha(counts, pairable)),
         estimate(_ratio(pairable @ is_high, pairable.sum(axis=1))),
         estimate(_ratio(pairable @ is_low, pairable.sum(axis=1))),
         estimate(_ratio(drawn @ is_positive, drawn.sum(axis=1))),
@@ -101,8 +102,8 @@ def _distinct_counts(answers: CodedAnswers) -> tuple[Codes, Codes]:
     return distinct.index.to_frame().to_numpy(np.intp), np.asarray(distinct, np.intp)
 
 
-def _krippendorffs_alpha(counts: Codes, n_items: Floats) -> Floats:
-    """Alpha for nominal labels, for each row of `n_items`, which weighs the rows of `counts`.
+def _nominal_alpha(counts: Codes, n_items: Floats) -> Floats:
+    """Krippendorff's alpha for each row of `n_items`, which weighs the rows of `counts`.
 
     With m answers to an item, m[k] of them for label k, and n and n[k] their sums over the items:
 
@@ -115,6 +116,22 @@ def _krippendorffs_alpha(counts: Codes, n_items: Floats) -> Floats:
     by_label = n_items @ counts
     total = by_label.sum(axis=1)
     expected = total**2 - (by_label**2).sum(axis=1)
+    return 1 - _ratio((total - 1) * observed, expected)
+
+
+def _ordinal_alpha(counts: Codes, n_items: Floats) -> Floats:
+    """As for nominal labels, but two answers disagree by the squared difference of their ranks.
+
+    A label's rank is the mean of those that its answers have when all answers are sorted.
+    """
+    size = counts.sum(axis=1)
+    by_label = n_items @ counts
+    total = by_label.sum(axis=1)
+    rank = by_label.cumsum(axis=1) - by_label / 2
+    # Over all pairs of m numbers, the squared differences add up to m * sum of x² - (sum of x)².
+    within = size * (rank**2 @ counts.T) - (rank @ counts.T) ** 2
+    observed = (n_items * within / (size - 1).clip(min=1)).sum(axis=1)
+    expected = total * (by_label * rank**2).sum(axis=1) - (by_label * rank).sum(axis=1) ** 2
     return 1 - _ratio((total - 1) * observed, expected)
 
 

@@ -29,6 +29,7 @@ class GroupWork:
     - `references` has language models' answers, in the columns of `answers` and with ids of their
       own. They can be copied from, but they never vote.
     - With `has_positive` there are two labels, and 1 means positive.
+    - With `is_ordinal` the labels' codes are in order, which alpha takes into account.
     """
 
     judgments: pd.DataFrame
@@ -39,6 +40,7 @@ class GroupWork:
     references: pd.DataFrame = field(default_factory=lambda: no_rows("annotator", "item", "label"))
     n_labels: int = 2
     has_positive: bool = True
+    is_ordinal: bool = False
 
     @cached_property
     def associates(self) -> dict[int, set[int]]:

@@ -24,16 +24,13 @@ def auto(votes: Votes) -> Shares:
     if votes.n_labels == 1 or len(votes.item) == 0:
         return design.for_items(design.start)
     by_difficulty = difficulty_model(design) if votes.n_labels == 2 else None
-    return design.for_items(with_vote_shares(design, median_posterior(design, by_difficulty)))
+    return design.for_items(ensemble(design, by_difficulty))
 
 
-def median_posterior(design: Design, by_difficulty: Shares | None) -> Shares:
-    """For each pattern, given the posterior of the difficulty model if there is one."""
+def ensemble(design: Design, by_difficulty: Shares | None) -> Shares:
+    """`auto` for each pattern, given the posterior of the difficulty model if there is one."""
     posteriors = [pooled_confusion_model(design), subtypes_model(design)]
     if by_difficulty is not None:
         posteriors.append(by_difficulty)
-    return to_shares(np.median(posteriors, axis=0))
-
-
-def with_vote_shares(design: Design, median: Shares) -> Shares:
+    median = to_shares(np.median(posteriors, axis=0))
     return median + WEIGHT_OF_VOTE_SHARES * (design.start - median)

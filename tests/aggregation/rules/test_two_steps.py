@@ -14,7 +14,8 @@ def decide(counts, task=CLAIMS, rule=majority):
     counts = np.array(counts)
     item, label = (np.repeat(axis.ravel(), counts.ravel()) for axis in np.indices(counts.shape))
     ids, unknown = pd.RangeIndex(len(counts)), np.full(len(counts), UNKNOWN)
-    votes = Votes(item, np.arange(len(item)), label, ids, len(item), len(task.answers), unknown)
+    annotator = np.arange(len(item)) - np.searchsorted(item, item)
+    votes = Votes(item, annotator, label, ids, annotator.max() + 1, len(task.answers), unknown)
     decided = decide_in_two_steps(votes, rule, task)
     return decided.assign(label=np.array(task.answer_keys)[decided["label"]])
 

@@ -25,12 +25,14 @@ def of_sheets(*sheets):
 
 @pytest.mark.parametrize("n_labels", [2, 3, 7])
 @pytest.mark.parametrize("kept", [1, 0.3])
-def test_alpha_agrees_with_the_krippendorff_package(n_labels, kept):
+@pytest.mark.parametrize("scale", ["nominal", "ordinal"])
+def test_alpha_agrees_with_the_krippendorff_package(n_labels, kept, scale):
     work = Crowd(honest=5, n_labels=n_labels).group_work()
     answers = work.answers.sample(frac=kept, random_state=0)
     table = answers.pivot(index="annotator", columns="item", values="label")
-    expected = krippendorff.alpha(table.to_numpy(float), level_of_measurement="nominal")
-    assert figures(replace(work, answers=answers)).alpha.value == pytest.approx(expected)
+    expected = krippendorff.alpha(table.to_numpy(float), level_of_measurement=scale)
+    work = replace(work, answers=answers, is_ordinal=scale == "ordinal")
+    assert figures(work).alpha.value == pytest.approx(expected)
 
 
 def test_shares_of_items_worked_by_hand():

@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("annotation", "0025_tasks"),
+        ("annotation", "0027_least_time_by_length"),
     ]
 
     operations = [
