@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from importlib.resources import files
 
 from django.db.models import QuerySet
 from django.utils.safestring import SafeString, mark_safe
@@ -14,6 +13,8 @@ from annotation.db.transactions import changing
 from annotation.errors import InputError
 from annotation.log import COMMAND_LINE, Actor
 from annotation.models import Consent, Guidelines, Project
+from annotation.task.default_texts import pace_rules
+from annotation.task.definition import Task
 
 # With `html` off, markup in the source is escaped, and script addresses never become links.
 _MARKDOWN = MarkdownIt("js-default", {"html": False})
@@ -59,25 +60,9 @@ GUIDELINES = Series("guidelines", Guidelines, "guidelines_version")
 CONSENT = Series("consent text", Consent, "consent_version")
 
 
-def default_text(*parts: str) -> str:
-    folder = files("annotation") / "default_texts"
-    return "\n".join((folder / part).read_text(encoding="utf-8") for part in parts)
-
-
-def default_guidelines(labels: str) -> str:
-    """The text a project starts with, which explains the choices that its label set offers."""
-    return default_text("task.md", f"{labels}.md", "advice.md", "pace.md")
-
-
-def is_unedited(project: Project) -> bool:
-    """Whether the guidelines are those that it started with, which may predate the pace rules."""
-    started_with = default_text("task.md", f"{project.labels}.md", "advice.md")
-    return guidelines_of(project).markdown in (started_with, default_guidelines(project.labels))
-
-
-def with_pace_rules(guidelines: str) -> str:
+def with_pace_rules(guidelines: str, task: Task) -> str:
     """Those whom the rules bind must be told them, whatever an admin has written."""
-    rules = default_text("pace.md")
+    rules = pace_rules(task)
     return guidelines if rules.splitlines()[0] in guidelines else f"{guidelines}\n{rules}"
 
 

@@ -24,3 +24,12 @@ def without_flags(message: str) -> str:
 def on_one_line(message: str) -> str:
     """Spell out line breaks and other control codes, which a terminal would obey."""
     return CONTROL_CODE.sub(lambda found: found[0].encode("unicode_escape").decode(), message)
+
+
+def on_single_spaces(text: str) -> str:
+    return " ".join(text.split())
+
+
+def as_markdown(text: str) -> str:
+    """A user's text, which stays text inside a line or a table's cell."""
+    return re.sub(r"[\\`*_\[\]<>|&~#$]", r"\\\g<0>", on_single_spaces(text))

@@ -18,7 +18,7 @@ class Versions(ListModelMixin, Resource):
     filterset_fields = ("version",)
 
     def rows(self) -> QuerySet[Any]:
-        return self.series.history(self.access.project)
+        return self.series.history(self.access.project).select_related("project")
 
     def create(self, request: Request, slug: str) -> Response:
         """Publish a new version, unless the text is the same as the one in force."""

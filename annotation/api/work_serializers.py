@@ -84,7 +84,7 @@ class ConsentSerializer(TextSerializer):
     )
 
     def get_notice(self, consent: Consent) -> str:
-        return notice_after(consent.markdown)
+        return notice_after(consent.markdown, consent.project.task)
 
 
 class ConsentToAcceptSerializer(serializers.Serializer[Any]):
@@ -93,7 +93,7 @@ class ConsentToAcceptSerializer(serializers.Serializer[Any]):
     created_at = serializers.DateTimeField()
 
     def get_markdown(self, consent: Consent) -> str:
-        return in_full(consent.markdown)
+        return in_full(consent.markdown, consent.project.task)
 
 
 class AcceptanceSerializer(serializers.Serializer[Any]):

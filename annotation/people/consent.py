@@ -6,29 +6,28 @@ from django.utils.translation import gettext
 
 from annotation.errors import ConflictError
 from annotation.models import Acceptance, Consent, Member, Project
-from annotation.texts import default_text, render_markdown
+from annotation.task.default_texts import notice_of_recording
+from annotation.task.definition import Task
+from annotation.texts import render_markdown
+from annotation.wording import on_single_spaces
 
 
-def default_consent() -> str:
-    return default_text("consent.md")
-
-
-def notice_after(markdown: str) -> str:
+def notice_after(markdown: str, task: Task) -> str:
     """The notice of what is recorded, which follows any consent text that does not quote it whole.
 
     An admin's words cannot replace it, since they do not change what the server records.
     """
-    notice = default_text("recorded.md")
-    return "" if notice.strip() in markdown.replace("\r\n", "\n") else notice
+    notice = notice_of_recording(task)
+    return "" if on_single_spaces(notice) in on_single_spaces(markdown) else notice
 
 
-def in_full(markdown: str) -> str:
-    return "\n".join(filter(None, [markdown, notice_after(markdown)]))
+def in_full(markdown: str, task: Task) -> str:
+    return "\n".join(filter(None, [markdown, notice_after(markdown, task)]))
 
 
-def render_in_full(markdown: str) -> SafeString:
+def render_in_full(markdown: str, task: Task) -> SafeString:
     # Apart, so that markup which the text leaves open cannot swallow the notice.
-    return render_markdown(markdown) + render_markdown(notice_after(markdown))
+    return render_markdown(markdown) + render_markdown(notice_after(markdown, task))
 
 
 def consent_of(project: Project) -> Consent | None:
@@ -38,7 +37,7 @@ def consent_of(project: Project) -> Consent | None:
 def render_version(project: Project, version: int) -> SafeString:
     """Version 0 stands for no consent text, and is the notice alone."""
     consent = project.consents.filter(version=version).first()
-    return render_in_full(consent.markdown if consent else "")
+    return render_in_full(consent.markdown if consent else "", project.task)
 
 
 @transaction.atomic

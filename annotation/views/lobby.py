@@ -59,7 +59,7 @@ def texts_for(member: Member, *, asks_consent: bool = False) -> dict[str, object
     version = member.project.consent_version if asks_consent else member.consent_version
     guidelines = guidelines_of(member.project).markdown
     if member.is_bounded:
-        guidelines = with_pace_rules(guidelines)
+        guidelines = with_pace_rules(guidelines, member.project.task)
     return {
         "guidelines": render_markdown(guidelines),
         "consent": render_version(member.project, version),

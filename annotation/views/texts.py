@@ -6,7 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from annotation.people.access import Access, Right
-from annotation.people.consent import default_consent, render_in_full
+from annotation.people.consent import render_in_full
+from annotation.task.default_texts import default_consent
 from annotation.texts import CONSENT, GUIDELINES, Series, render_markdown
 from annotation.views.base import WITH_FORM, page, posted, refusals_on, show
 from annotation.views.repeats import note_nothing_done
@@ -38,7 +39,8 @@ def _edit(request: HttpRequest, access: Access, series: Series, template: str) -
     wanted = request.GET.get("version", "")
     in_force = history.first()
     opened = history.filter(version=wanted).first() if wanted.isdecimal() else in_force
-    markdown = opened.markdown if opened else default_consent() * (series is CONSENT)
+    task = access.project.task
+    markdown = opened.markdown if opened else default_consent(task) if series is CONSENT else ""
     stored = {"markdown": in_force.markdown if in_force else ""}
     form = TextForm(posted(request), stored=stored, initial={"markdown": markdown})
     if "preview" in request.POST:
@@ -50,13 +52,13 @@ def _edit(request: HttpRequest, access: Access, series: Series, template: str) -
             )
             messages.success(request, f"Version {saved.version} is in force.")
             return redirect(request.path)
-    render = render_in_full if series is CONSENT else render_markdown
+    typed = form["markdown"].value() or ""
     return show(
         request,
         access,
         template,
         form=form,
-        preview=render(form["markdown"].value() or ""),
+        preview=render_in_full(typed, task) if series is CONSENT else render_markdown(typed),
         opened=opened,
         history=list(history.select_related("author").defer("markdown")[:VERSIONS_SHOWN]),
     )

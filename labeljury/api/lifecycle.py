@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from annotation.api.base import parse
 from annotation.people.access import Right, access_project, account_of
 from labeljury.api.projects import NewProjectSerializer
+from labeljury.api.tasks import task_from
 from labeljury.projects.archiving import set_archived, what_it_changes
 from labeljury.projects.copying import copy_project
 from labeljury.projects.deletion import delete_project, plan_deletion
@@ -54,13 +55,17 @@ class DeletionSerializer(ProjectChangeSerializer):
 )
 @api_view(["POST"])
 def copy(request: Request, slug: str) -> Response:
-    """Create a project with this one's texts, and its settings except for those that you give."""
+    """Create a project with this one's texts, task and settings, except for what you give."""
     access = access_project(account_of(request), slug, Right.MANAGE)
     settings = parse(request, CopySerializer)
     new_slug, dry_run = settings.pop("slug"), settings.pop("dry_run", False)
+    task = access.project.task
+    if "task" in settings:
+        task = task_from(settings.pop("task"), language=task.language)
     lines = copy_project(
         source=access.project,
         slug=new_slug,
+        task=task,
         settings=settings,
         dry_run=dry_run,
         actor=access.account,

@@ -21,15 +21,27 @@ from annotation.people.access import (
     visible_projects,
 )
 from labeljury.api.overview import OverviewSerializer
+from annotation.task.language_codes import about_translation
+from labeljury.api.tasks import TaskField, task_from
 from labeljury.console.overview import Overview
 from labeljury.projects.lifecycle import change_settings, create_project
-from labeljury.projects.settings import HELP, KEYS
+from labeljury.projects.settings import HELP, KEYS, why_meaningless
 
 
 class ProjectSerializer(serializers.ModelSerializer[Project]):
     class Meta:
         model = Project
         fields = ("slug", "title", "created_at", "archived_at")
+
+
+class CreatedProjectSerializer(ProjectSerializer):
+    notes = serializers.SerializerMethodField(help_text="What to know about its language.")
+
+    class Meta(ProjectSerializer.Meta):
+        fields: Any = (*ProjectSerializer.Meta.fields, "notes")
+
+    def get_notes(self, project: Project) -> list[str]:
+        return about_translation(project.task.language)
 
 
 class ProjectAccessSerializer(serializers.Serializer[Access]):
@@ -47,12 +59,17 @@ class SettingsSerializer(serializers.ModelSerializer[Project]):
         fields = KEYS
         extra_kwargs = {key: {"help_text": HELP[key], "required": False} for key in KEYS}
 
+    def to_representation(self, instance: Project) -> dict[str, Any]:
+        values = super().to_representation(instance)
+        return {key: values[key] for key in values if not why_meaningless(key, instance.task)}
+
 
 class NewProjectSerializer(SettingsSerializer):
     slug = serializers.CharField()
+    task = TaskField(required=False, help_text="A shipped task's name, or a task of your own.")
 
     class Meta(SettingsSerializer.Meta):
-        fields = ("slug", *KEYS)
+        fields = ("slug", "task", *KEYS)
 
 
 class Projects(ListModelMixin, GenericViewSet[Project]):
@@ -69,15 +86,16 @@ class Projects(ListModelMixin, GenericViewSet[Project]):
     def _access(self, right: Right) -> Access:
         return access_project(account_of(self.request), self.kwargs["slug"], right)
 
-    @extend_schema(request=NewProjectSerializer)
+    @extend_schema(request=NewProjectSerializer, responses={201: CreatedProjectSerializer})
     def create(self, request: Request) -> Response:
         """Create a project with you as its admin. It takes an admin of some project."""
         account = account_of(request)
         if not may_create_projects(account):
             raise Http404
         settings = parse(request, NewProjectSerializer)
-        project = create_project(slug=settings.pop("slug"), settings=settings, actor=account)
-        return Response(ProjectSerializer(project).data, 201)
+        slug, task = settings.pop("slug"), task_from(settings.pop("task", "claims"))
+        project = create_project(slug=slug, task=task, settings=settings, actor=account)
+        return Response(CreatedProjectSerializer(project).data, 201)
 
     @extend_schema(
         operation_id="projects_retrieve", responses=ProjectAccessSerializer, tags=["projects"]
@@ -100,7 +118,7 @@ class Projects(ListModelMixin, GenericViewSet[Project]):
     @extend_schema(responses=SettingsSerializer, tags=["settings"])
     @action(detail=True, url_path="settings", url_name="settings")
     def read_settings(self, request: Request, slug: str) -> Response:
-        """The project's settings. Only admins get `exempt_networks`."""
+        """The settings that have a meaning under its task. Only admins get `exempt_networks`."""
         access = self._access(Right.READ)
         shown = SettingsSerializer(access.project, context={"access": access})
         if not access.manages:

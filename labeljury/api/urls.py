@@ -13,6 +13,7 @@ from labeljury.api import (
     schemes,
     speeches,
     status,
+    tasks,
 )
 
 router = new_router()
@@ -27,6 +28,7 @@ router.register(f"{PROJECT}/schemes", schemes.Schemes, "api-schemes")
 urlpatterns = [
     path(f"{PROJECT}/members/<slug:pseudonym>/erase/", erasure.erase, name="api-members-erase"),
     path(f"{PROJECT}/status/", status.status, name="api-status"),
+    path(f"{PROJECT}/task/", tasks.task, name="api-task"),
     path(f"{PROJECT}/copy/", lifecycle.copy, name="api-copy-project"),
     path(f"{PROJECT}/archive/", lifecycle.archive, name="api-archive-project"),
     path(f"{PROJECT}/delete/", lifecycle.delete, name="api-delete-project"),

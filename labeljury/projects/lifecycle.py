@@ -11,13 +11,15 @@ from annotation.db.validation import check_fields
 from annotation.errors import InputError
 from annotation.log import COMMAND_LINE, Actor
 from annotation.models import Account, Project, Role
-from annotation.people.consent import default_consent
+from annotation.task.default_texts import default_consent
 from annotation.people.households import rebuild_households
 from annotation.people.members import enrol
 from annotation.serving.work_queue import forget_bookmarks
 from annotation.task.definition import Task
 from annotation.task.shipped import CLAIMS
-from annotation.texts import CONSENT, GUIDELINES, default_guidelines, is_unedited
+from annotation.task.translating import shipped_name_of
+from annotation.texts import CONSENT, GUIDELINES
+from labeljury.projects.following_texts import guidelines_for, texts_following
 from labeljury.projects.settings import apply_settings, setting_of, spell
 from quality.pay.currency_changes import check_change_of_currency
 
@@ -46,21 +48,21 @@ def create_project(
     actor: Actor = COMMAND_LINE,
 ) -> Project:
     """Made by an account, it has that account as its admin and asks members for consent."""
-    project = new_project(slug)
-    project.task = task
+    project = new_project(slug, task)
     apply_settings(project, settings or {})
     found_project(
         project,
-        guidelines=default_guidelines(project.labels),
-        consent=default_consent() if isinstance(actor, Account) else None,
+        guidelines=guidelines_for(project),
+        consent=default_consent(task) if isinstance(actor, Account) else None,
         actor=actor,
     )
     return project
 
 
-def new_project(slug: str) -> Project:
+def new_project(slug: str, task: Task) -> Project:
     """Unsaved, with the default settings."""
     project = Project(slug=slug, title=slug)
+    project.task = task
     check_fields(project, ["slug"])
     if Project.objects.filter(slug=slug).exists():
         raise SlugTakenError(slug)
@@ -73,7 +75,9 @@ def found_project(project: Project, *, guidelines: str, consent: str | None, act
         project.save()
     except IntegrityError:
         raise SlugTakenError(project.slug) from None
-    log.record(project, actor, "Created the project")
+    name = shipped_name_of(project.task)
+    task = f"the task {name}" if name else f"a task of its own: {project.task.question}"
+    log.record(project, actor, "Created the project", f"with {task}")
     GUIDELINES.publish(project=project, markdown=guidelines, actor=actor)
     if consent:
         CONSENT.publish(project=project, markdown=consent, actor=actor)
@@ -86,8 +90,7 @@ def change_settings(
     *, project: Project, settings: Mapping[str, object], actor: Actor = COMMAND_LINE
 ) -> None:
     """Open batches keep the units and the label set that they opened with."""
-    with changing(project):
-        unedited = is_unedited(project)
+    with changing(project), texts_following(project, actor):
         before = {key: setting_of(project, key) for key in settings}
         apply_settings(project, settings)
         changed = [key for key in settings if getattr(project, key) != before[key]]
@@ -105,6 +108,3 @@ def change_settings(
         if {"policy", "exempt_networks"}.intersection(changed):
             # Both decide who is kept from a housemate's units.
             forget_bookmarks(Q(batch__project=project))
-    if unedited and "labels" in changed:
-        markdown = default_guidelines(project.labels)
-        GUIDELINES.publish(project=project, markdown=markdown, actor=actor)

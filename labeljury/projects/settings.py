@@ -14,6 +14,7 @@ from annotation.db.validation import check_decimals, check_fields
 from annotation.errors import InputError
 from annotation.models import Project
 from annotation.people.addresses import parse_networks
+from annotation.task.definition import ALL_LABELS, Task
 from quality.models import Policy
 
 GROUPS = {
@@ -22,10 +23,10 @@ GROUPS = {
         "open_sign_up": "Anyone who knows the project's address may join as an annotator.",
     },
     "Units": {
-        "labels": "three: explicit, implicit or no mention. binary: mentioned or not.",
+        "labels": "three: annotators choose among all the labels. binary: only positive or not.",
         "max_claims": "Claims in a unit, hidden tests included.",
         "hidden_tests": "Hidden tests in a unit, from 0 to 2.",
-        "evidence": "Annotators may mark the sentences that support a claim.",
+        "evidence": "Annotators may mark the sentences that their answer rests on.",
         "lease_minutes": "How long an idle annotator keeps a unit.",
     },
     "Labels": {
@@ -45,8 +46,8 @@ GROUPS = {
             "follows the unit's length, or is 60 under the paper policy. 0 pauses nobody."
         ),
         "min_sentence_seconds": "The least time for each question of a sentence-level unit.",
-        "min_accept_rate": "The least share of answers that are mentioned.",
-        "max_accept_rate": "The greatest share of answers that are mentioned.",
+        "min_accept_rate": "The least share of answers that are positive.",
+        "max_accept_rate": "The greatest share of answers that are positive.",
         "min_kappa": "Agreement under this is low quality.",
         "max_kappa": "For the paper policy: agreement with one peer over this is copying.",
         "max_test_failure": "The greatest share of tests answered wrongly.",
@@ -73,6 +74,29 @@ AUTOMATIC = "auto"
 BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
+def why_meaningless(key: str, task: Task) -> str:
+    """Empty for a setting that has a meaning under the task."""
+    if key == "labels" and not task.has_papers_labels:
+        return "only the labels of the claims task can be merged. Change the task's labels instead"
+    if key in ("min_accept_rate", "max_accept_rate") and not task.has_positive:
+        return "it has no positive label, so there is no accept rate"
+    if key == "min_sentence_seconds" and task.absent_key is None:
+        return "sentence-level units need exactly one label that is not positive"
+    return ""
+
+
+def keys_under(task: Task) -> tuple[str, ...]:
+    """The settings to offer."""
+    return tuple(key for key in KEYS if not why_meaningless(key, task))
+
+
+def adopt_task(project: Project, task: Task) -> None:
+    """Unsaved. The label set is the one setting that would still act where it has no meaning."""
+    project.task = task
+    if why_meaningless("labels", task):
+        project.labels = ALL_LABELS
+
+
 def setting_of(project: Project, key: str) -> object:
     value = getattr(project, key, None)
     return exactly(value, project.currency) if isinstance(value, Decimal) else value
@@ -90,11 +114,13 @@ def spell(value: object) -> str:
 def apply_settings(project: Project, settings: Mapping[str, object]) -> None:
     """Convert the values onto the project, unsaved, or raise `InputError`."""
     currency, floor = project.currency, project.min_hourly_wage
+    meaningless = {key: getattr(project, key) for key in KEYS if why_meaningless(key, project.task)}
     for key, value in settings.items():
         if key not in KEYS:
             guess = difflib.get_close_matches(key, KEYS, n=1)
             hint = f"Did you mean {guess[0]}? " if guess else ""
-            raise InputError(f'"{key}" is not a setting. {hint}Settings: {", ".join(KEYS)}.')
+            offered = ", ".join(keys_under(project.task))
+            raise InputError(f'"{key}" is not a setting. {hint}Settings: {offered}.')
         field = Project._meta.get_field(key)
         if isinstance(field, BooleanField):
             value = BOOLEANS.get(str(value).lower(), value)
@@ -105,6 +131,9 @@ def apply_settings(project: Project, settings: Mapping[str, object]) -> None:
 
     for key, given in settings.items():
         value = getattr(project, key)
+        if meaningless.get(key, value) != value:
+            reason = why_meaningless(key, project.task)
+            raise InputError(f"{key} has no meaning under this project's task: {reason}.")
         if key in CHOICES and value not in CHOICES[key]:
             raise InputError(f'{key}="{given}": Choose one of {", ".join(CHOICES[key])}.')
         if isinstance(value, float) and math.isnan(value):

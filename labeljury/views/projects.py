@@ -23,7 +23,7 @@ from annotation.views.base import WITH_FORM, page, posted, refusals_on, show
 from annotation.views.language import in_visitors_language
 from annotation.views.stale import EditForm
 from labeljury.projects.lifecycle import change_settings, create_project
-from labeljury.projects.settings import CHOICES, GROUPS, HELP, KEYS, setting_of
+from labeljury.projects.settings import CHOICES, GROUPS, HELP, keys_under, setting_of
 from quality.pay.currency_changes import unconverted_prices
 
 
@@ -44,8 +44,9 @@ class NewProjectForm(forms.Form):
 
 class SettingsForm(EditForm):
     def __init__(self, project: Project, data: Any) -> None:
-        super().__init__(data, stored={key: setting_of(project, key) for key in KEYS})
-        self.fields.update(forms.fields_for_model(Project, KEYS, help_texts=HELP))
+        keys = keys_under(project.task)
+        super().__init__(data, stored={key: setting_of(project, key) for key in keys})
+        self.fields.update(forms.fields_for_model(Project, keys, help_texts=HELP))
         for key, values in CHOICES.items():
             choices = [(value, value) for value in values]
             self.fields[key] = forms.ChoiceField(choices=choices, help_text=HELP[key])
@@ -54,7 +55,7 @@ class SettingsForm(EditForm):
             field.label = key.replace("_", " ").capitalize()
 
     def groups(self) -> list[tuple[str, list[forms.BoundField]]]:
-        return [(title, [self[key] for key in keys]) for title, keys in GROUPS.items()]
+        return [(title, [self[key] for key in keys if key in self.fields]) for title, keys in GROUPS.items()]
 
 
 @login_required

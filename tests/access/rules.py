@@ -24,7 +24,7 @@ TABLE = [
     (OWNER, OWNER, "api-submit api-amend api-draft api-skip api-report api-guidelines"),
     (MEMBERS, MEMBERS, "work amend-last accept-consent api-next api-accept-consent"),
     (VISITORS, VISITORS, "project audio api-recording api-projects-detail"),
-    (VISITORS, ADMINS, "api-guidelines-list api-consent-list"),
+    (VISITORS, ADMINS, "api-guidelines-list api-consent-list api-task"),
     (READERS, ADMINS, "speeches speech hard-cases annotators annotator report"),
     (
         READERS,

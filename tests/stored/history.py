@@ -11,6 +11,7 @@ from annotation.people import consent, throttling
 from annotation.people.accounts import digest_of
 from annotation.prolific.tokens import store_token
 from annotation.serving.leasing import next_unit
+from annotation.task.default_texts import default_consent
 from annotation.texts import CONSENT
 from labeljury.exports import ExportRequest
 from labeljury.refresh.running import refresh
@@ -33,7 +34,7 @@ def fill(zoo):
     project, admin = zoo.project, zoo.member("admin", "admin").account
     specimens(zoo)
     _load_more(zoo)
-    CONSENT.publish(project=project, markdown=consent.default_consent(), actor=admin)
+    CONSENT.publish(project=project, markdown=default_consent(project.task), actor=admin)
     zoo.open("second", audience="channel", all_pairs=True, quota=3, price="0.07", budget="10.01")
     crowd = {"ana": rightly, "bén": rightly, "cat": wrongly}
     membership.promote(project=project, members=[zoo.member(name) for name in crowd], actor=admin)

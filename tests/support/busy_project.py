@@ -30,7 +30,8 @@ from annotation.planning.batches import open_batch
 from annotation.planning.known_answers import make_tests_from_experts
 from annotation.serving import feedback, judging, leasing
 from annotation.serving.served_unit import served_unit_of
-from annotation.texts import GUIDELINES, default_guidelines
+from annotation.texts import GUIDELINES
+from annotation.task.default_texts import default_guidelines
 from labeljury.demo.install import DATA
 from labeljury.exports import ExportRequest
 from labeljury.projects.lifecycle import create_project
@@ -75,7 +76,7 @@ def add_paperwork(project, size=1):
         uploads.receive(project=project, kind="claims", file=file, author=admin)
         invitations.invite(project=project, note=f"Seminar {number}", days=14, actor=admin)
         issue_token(account=admin, name=f"Script {number}")
-        edited = f"{default_guidelines('three')}\nAsk if in doubt ({number})."
+        edited = f"{default_guidelines(project.task)}\nAsk if in doubt ({number})."
         GUIDELINES.publish(project=project, markdown=edited, actor=admin)
         feedback.announce(project=project, text=f"Part {number} opens on Monday.", actor=admin)
         project.studies.create(name=f"Pilot {number}", units=2, reward=1, completed_code="DONE")

@@ -152,7 +152,7 @@ def consent(dataset: Dataset) -> Iterator[str]:
         if accepted := text.acceptances.filter(member__in=people).count():
             yield f"Version {text.version}, accepted by {plural(accepted, 'annotator')}:"
             yield verbatim(text.markdown)
-            if notice := notice_after(text.markdown):
+            if notice := notice_after(text.markdown, dataset.project.task):
                 yield "The server adds its own notice to that text:"
                 yield verbatim(notice)
     if unasked := people.filter(acceptances=None).count():

@@ -1,7 +1,8 @@
 import pytest
 
-from annotation.people.consent import default_consent
-from annotation.texts import CONSENT, default_text
+from annotation.task.default_texts import default_consent, notice_of_recording
+from annotation.task.shipped import CLAIMS
+from annotation.texts import CONSENT
 from labeljury.exports import ExportRequest, export
 from tests.support.api import Api
 from tests.support.pages import press, words
@@ -9,12 +10,15 @@ from tests.support.visitors import browser_of
 
 LOBBY = "/projects/zoo/work/"
 RECORDED = "The network address that you work from."
+# It quoted the notice, with a line break in it.
+NOTICE = notice_of_recording(CLAIMS).replace("two people", "two\n  people")
+FIRST_DEFAULT = f"{default_consent(CLAIMS)}\n{NOTICE}"
 TEXTS = {
     "own": "Our own words.",
     "own heading": "# What is recorded\n\nNothing at all.",
     "open fence": "Our own words.\n\n```",
-    "default": default_consent(),
-    "default of 0.1.0": default_text("consent.md", "recorded.md"),
+    "default": default_consent(CLAIMS),
+    "default of 0.1.0": FIRST_DEFAULT,
 }
 
 

@@ -4,7 +4,9 @@ from annotation.errors import InputError
 from annotation.models import Project, ProlificToken
 from annotation.people.consent import consent_of
 from annotation.prolific.tokens import store_token
-from annotation.texts import CONSENT, GUIDELINES, default_guidelines, guidelines_of
+from annotation.texts import CONSENT, GUIDELINES, guidelines_of
+from annotation.task.default_texts import default_guidelines
+from annotation.task.shipped import CLAIMS
 from labeljury.projects.lifecycle import change_settings
 from tests.support.pages import press, words
 from tests.support.visitors import command
@@ -42,7 +44,7 @@ def test_copy_has_the_settings_and_texts_but_no_people_work_secret_or_sign_up(pi
 
 def test_copy_with_other_labels_gets_guidelines_that_fit_unless_they_were_edited(zoo):
     command("project create main labels=binary --like zoo")
-    assert guidelines_of(the_copy()).markdown == default_guidelines("binary")
+    assert guidelines_of(the_copy()).markdown == default_guidelines(CLAIMS, "binary")
 
     GUIDELINES.publish(project=zoo.project, markdown="Tell explicit from implicit.")
     assert "written for other labels" in command("project create next labels=binary --like zoo")
