@@ -10,8 +10,8 @@ from dataclasses import dataclass, fields
 from itertools import combinations
 from typing import Any
 
-from annotation.languages import ENGLISH
 from annotation.errors import InputError
+from annotation.languages import ENGLISH
 from annotation.task.definition import (
     ANY_POSITIVE,
     FEWEST_LABELS,

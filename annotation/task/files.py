@@ -6,8 +6,8 @@ from pathlib import Path
 
 import tomli_w
 
-from annotation.languages import ENGLISH
 from annotation.errors import Fault, FileError, InputError
+from annotation.languages import ENGLISH
 from annotation.tables import read_text
 from annotation.task.checks import TaskError, checked_task
 from annotation.task.definition import Task

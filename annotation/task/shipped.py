@@ -30,7 +30,9 @@ CLAIMS = Task(
             positive=True,
         ),
         TaskLabel(
-            paper.NO_MENTION, _("No mention"), _("It never comes up, or the speaker argues against it.")
+            paper.NO_MENTION,
+            _("No mention"),
+            _("It never comes up, or the speaker argues against it."),
         ),
     ),
 )
@@ -41,7 +43,9 @@ FACT_CHECK = Task(
     claim_name=_("statement"),
     labels=(
         TaskLabel("supported", _("Supported"), _("The article says it."), positive=True),
-        TaskLabel("contradicted", _("Contradicted"), _("The article says something that rules it out.")),
+        TaskLabel(
+            "contradicted", _("Contradicted"), _("The article says something that rules it out.")
+        ),
         TaskLabel("unknown", _("Not enough information"), _("The article does not settle it.")),
     ),
 )
@@ -52,7 +56,9 @@ CODEBOOK = Task(
     claim_name=_("code"),
     shuffle=False,
     labels=(
-        TaskLabel("applies", _("Applies"), _("Some passage fits the code's definition."), positive=True),
+        TaskLabel(
+            "applies", _("Applies"), _("Some passage fits the code's definition."), positive=True
+        ),
         TaskLabel("absent", _("Does not apply"), _("No passage fits it.")),
     ),
 )

@@ -20,8 +20,8 @@ from annotation.people.access import (
     may_create_projects,
     visible_projects,
 )
-from labeljury.api.overview import OverviewSerializer
 from annotation.task.language_codes import about_translation
+from labeljury.api.overview import OverviewSerializer
 from labeljury.api.tasks import TaskField, task_from
 from labeljury.console.overview import Overview
 from labeljury.projects.lifecycle import change_settings, create_project

@@ -10,8 +10,8 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.languages import ENGLISH
 from annotation.errors import InputError
+from annotation.languages import ENGLISH
 from annotation.people.access import Right, access_project, account_of
 from annotation.task.checks import checked_task
 from annotation.task.definition import NOMINAL, ORDINAL, Task

@@ -11,7 +11,11 @@ from annotation.people.consent import consent_of
 from annotation.task.default_texts import default_consent
 from annotation.task.definition import Task
 from annotation.texts import guidelines_of
-from labeljury.projects.following_texts import guidelines_for, has_default_consent, has_default_guidelines
+from labeljury.projects.following_texts import (
+    guidelines_for,
+    has_default_consent,
+    has_default_guidelines,
+)
 from labeljury.projects.lifecycle import found_project, new_project
 from labeljury.projects.settings import KEYS, adopt_task, apply_settings, setting_of, spell
 

@@ -36,12 +36,10 @@ def has_default_consent(project: Project) -> bool:
 
 @contextmanager
 def texts_following(project: Project, actor: Actor) -> Iterator[list[str]]:
-    """Surrounds a change, under the project's lock. Afterwards the list says what became of them."""
+    """Surrounds a change, under the project's lock. The list then says what became of them."""
     former, former_guidelines = project.task, guidelines_for(project)
-    guidelines_follow, consent_follows = (
-        has_default_guidelines(project),
-        has_default_consent(project),
-    )
+    guidelines_follow = has_default_guidelines(project)
+    consent_follows = has_default_consent(project)
     notes: list[str] = []
     yield notes
 

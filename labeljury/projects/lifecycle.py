@@ -11,10 +11,10 @@ from annotation.db.validation import check_fields
 from annotation.errors import InputError
 from annotation.log import COMMAND_LINE, Actor
 from annotation.models import Account, Project, Role
-from annotation.task.default_texts import default_consent
 from annotation.people.households import rebuild_households
 from annotation.people.members import enrol
 from annotation.serving.work_queue import forget_bookmarks
+from annotation.task.default_texts import default_consent
 from annotation.task.definition import Task
 from annotation.task.shipped import CLAIMS
 from annotation.task.translating import shipped_name_of

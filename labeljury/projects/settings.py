@@ -114,7 +114,7 @@ def spell(value: object) -> str:
 def apply_settings(project: Project, settings: Mapping[str, object]) -> None:
     """Convert the values onto the project, unsaved, or raise `InputError`."""
     currency, floor = project.currency, project.min_hourly_wage
-    meaningless = {key: getattr(project, key) for key in KEYS if why_meaningless(key, project.task)}
+    before = {key: getattr(project, key) for key in KEYS}
     for key, value in settings.items():
         if key not in KEYS:
             guess = difflib.get_close_matches(key, KEYS, n=1)
@@ -128,12 +128,10 @@ def apply_settings(project: Project, settings: Mapping[str, object]) -> None:
             value = None
         setattr(project, key, value)
     check_fields(project, settings)
+    _refuse_meaningless(project, before)
 
     for key, given in settings.items():
         value = getattr(project, key)
-        if meaningless.get(key, value) != value:
-            reason = why_meaningless(key, project.task)
-            raise InputError(f"{key} has no meaning under this project's task: {reason}.")
         if key in CHOICES and value not in CHOICES[key]:
             raise InputError(f'{key}="{given}": Choose one of {", ".join(CHOICES[key])}.')
         if isinstance(value, float) and math.isnan(value):
@@ -147,6 +145,12 @@ def apply_settings(project: Project, settings: Mapping[str, object]) -> None:
         )
     if (project.currency, project.min_hourly_wage) != (currency, floor):
         check_decimals(project.min_hourly_wage, project.currency, name="min_hourly_wage")
+
+
+def _refuse_meaningless(project: Project, before: Mapping[str, object]) -> None:
+    for key, former in before.items():
+        if getattr(project, key) != former and (reason := why_meaningless(key, project.task)):
+            raise InputError(f"{key} has no meaning under this project's task: {reason}.")
 
 
 def _check_together(project: Project) -> None:

@@ -55,7 +55,10 @@ class SettingsForm(EditForm):
             field.label = key.replace("_", " ").capitalize()
 
     def groups(self) -> list[tuple[str, list[forms.BoundField]]]:
-        return [(title, [self[key] for key in keys if key in self.fields]) for title, keys in GROUPS.items()]
+        return [
+            (title, [self[key] for key in keys if key in self.fields])
+            for title, keys in GROUPS.items()
+        ]
 
 
 @login_required

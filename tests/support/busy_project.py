@@ -30,8 +30,8 @@ from annotation.planning.batches import open_batch
 from annotation.planning.known_answers import make_tests_from_experts
 from annotation.serving import feedback, judging, leasing
 from annotation.serving.served_unit import served_unit_of
-from annotation.texts import GUIDELINES
 from annotation.task.default_texts import default_guidelines
+from annotation.texts import GUIDELINES
 from labeljury.demo.install import DATA
 from labeljury.exports import ExportRequest
 from labeljury.projects.lifecycle import create_project

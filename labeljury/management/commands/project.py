@@ -11,7 +11,6 @@ from annotation.task.definition import Task
 from annotation.task.files import as_toml, read_task
 from annotation.task.language_codes import about_translation
 from annotation.task.shipped import CLAIMS, SHIPPED
-from labeljury.projects.task_changes import change_task
 from annotation.texts import GUIDELINES, guidelines_of
 from annotation.wording import on_one_line
 from labeljury.management.base import ProductCommand, add_encoding_option, key_value
@@ -20,6 +19,7 @@ from labeljury.projects.copying import copy_project
 from labeljury.projects.deletion import DebtError, delete_project, plan_deletion
 from labeljury.projects.lifecycle import change_settings, create_project, find_project, new_project
 from labeljury.projects.settings import KEYS, apply_settings, keys_under, setting_of, spell
+from labeljury.projects.task_changes import change_task
 from quality.pay.currency_changes import unconverted_prices
 
 DRY_RUN = "This was a dry run, so nothing was changed."

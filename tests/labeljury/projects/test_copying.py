@@ -4,9 +4,9 @@ from annotation.errors import InputError
 from annotation.models import Project, ProlificToken
 from annotation.people.consent import consent_of
 from annotation.prolific.tokens import store_token
-from annotation.texts import CONSENT, GUIDELINES, guidelines_of
 from annotation.task.default_texts import default_guidelines
 from annotation.task.shipped import CLAIMS
+from annotation.texts import CONSENT, GUIDELINES, guidelines_of
 from labeljury.projects.lifecycle import change_settings
 from tests.support.pages import press, words
 from tests.support.visitors import command
