@@ -33,7 +33,7 @@ def worked(campaign, clock):
 
 
 @pytest.mark.parametrize(
-    ("text", "seconds", "settings", "is_paused", "is_unreliable"),
+    ("text", "seconds", "options", "is_paused", "is_unreliable"),
     [
         (SHORT, 20, {}, False, False),
         (SHORT, 7, {}, False, True),
@@ -49,9 +49,9 @@ def worked(campaign, clock):
     ids=lambda value: f"{len(value.split())} words" if isinstance(value, str) else str(value),
 )
 def test_least_time_follows_length_unless_it_is_fixed(
-    worked, text, seconds, settings, is_paused, is_unreliable
+    worked, text, seconds, options, is_paused, is_unreliable
 ):
-    ana, score = worked(text, seconds, **settings)
+    ana, score = worked(text, seconds, **options)
     assert (ana.is_paused, score.policy_level == "unreliable") == (is_paused, is_unreliable)
 
 
