@@ -64,13 +64,13 @@ class DoubtfulPair(models.Model):
     """A place in the experts' queue at the last refresh. Derived: it can always be rebuilt."""
 
     class About(models.TextChoices):
-        MENTION = "mention", "Mentioned or not"
-        EXPLICITNESS = "explicitness", "Explicit or implicit"
+        SIDE = "side"  # Positive or not.
+        LABEL = "label"  # Which label of that side; of them all, where none is positive.
 
     pair = models.OneToOneField(Pair, models.CASCADE, primary_key=True, related_name="doubt")
     project = models.ForeignKey(Project, models.CASCADE, related_name="doubtful_pairs")
     rank = models.PositiveIntegerField()
-    doubt = models.FloatField(help_text="The weight of the other answer, at most a half.")
+    doubt = models.FloatField(help_text="The weight of the other answers.")
     about = models.CharField(max_length=12, choices=About)
 
     def __str__(self) -> str:

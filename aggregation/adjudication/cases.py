@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from django.db.models import Q, QuerySet
 
+from aggregation.adjudication.queue import group_caption
 from aggregation.adjudication.spot_checks import awaiting_spot_check
 from aggregation.labels.pair_votes import Tally, Vote, tally_of, votes_on
 from aggregation.labels.standing_rulings import standing_rulings
@@ -12,12 +13,14 @@ from aggregation.models import DoubtfulPair, Ruling
 from annotation.models import Exclusion, KnownAnswer, Pair
 from annotation.people.access import Access
 from annotation.serving.annulments import OUTDATED, VOID
+from annotation.task.definition import Task
 
 FROM_RULING = KnownAnswer.Origin.RULING
 
 
 @dataclass(frozen=True)
 class Case:
+    task: Task
     pair: Pair
     votes: list[Vote]
     ruler: str  # Who gave its ruling, as the reader may know them; empty if unknown.
@@ -27,7 +30,7 @@ class Case:
     @property
     def group(self) -> str:
         """The part of the queue that it stands in, in words."""
-        about = self.pair.doubt.get_about_display()
+        about = group_caption(self.task, self.pair.doubt.about)
         return about if self.pair.label.complete else f"{about}, with votes still missing"
 
     @property
@@ -76,6 +79,7 @@ def cases_of(pairs: Sequence[Pair], access: Access) -> list[Case]:
     tested = set(tests.values_list("speech", "fingerprint"))
     return [
         Case(
+            access.project.task,
             pair,
             votes[pair.pk],
             rulers.get(pair.pk) or "",

@@ -12,8 +12,9 @@ from aggregation.adjudication.turns import skipped_by, take_turn
 from aggregation.labels.standing_rulings import standing_rulings
 from aggregation.models import DoubtfulPair, Label
 from annotation.db.staging import PendingRows
-from annotation.labels import NO_MENTION
 from annotation.models import Account, Project
+from annotation.task.definition import Task
+from annotation.task.display import measured_on
 
 LEAST_DOUBT = 0.1
 # Every ruling brings a refresh, which fills the queue up again.
@@ -46,35 +47,55 @@ class Backlog:
 def rank_doubtful(project: Project, labels: pd.DataFrame) -> list[Place]:
     """Doubt is compared only within a group.
 
-    A doubt about the mention goes before one about explicitness, which is often a matter of taste.
-    Pairs that may get more votes come last, since those may settle them.
+    A doubt about the side goes before one about the label within it, which is often a matter of
+    taste. Pairs that may get more votes come last, since those may settle them.
     """
+    task = project.task
     voted = labels[labels["source"].isin([Label.Source.VOTES, Label.Source.EXPERTS])]
-    against, finer = voted["p_no_mention"], voted[["p_explicit", "p_implicit"]]
-    of_mention = against.clip(upper=1 - against).round(6)
-    of_explicitness = (finer.min(axis=1) / finer.sum(axis=1)).round(6)
-    is_about_mention = (of_mention >= LEAST_DOUBT) | (voted["label"] == NO_MENTION)
+    negative = voted[[f"p_{key}" for key in task.negative_keys]]
+    positive = voted[[f"p_{key}" for key in task.positive_keys]]
+    against = negative.sum(axis=1)
+    # Where no label is positive, all the weight is on one side, and this is 0.
+    of_side = against.clip(upper=1 - against).round(6)
+    is_negative = voted["label"].isin(task.negative_keys)
+    of_label = _doubt_among(negative).where(is_negative, _doubt_among(positive))
+    is_about_side = of_side >= LEAST_DOUBT
     pairs = pd.DataFrame(
         {
             "complete": voted["complete"],
-            "is_about_mention": is_about_mention,
-            "doubt": of_mention.where(is_about_mention, of_explicitness),
+            "is_about_side": is_about_side,
+            "doubt": of_side.where(is_about_side, of_label),
         }
     )
     ranked = pairs[pairs["doubt"] >= LEAST_DOUBT].sort_values(
         list(pairs.columns), ascending=False, kind="stable"
     )
-    first = ranked.head(QUEUE_LENGTH)[["is_about_mention", "doubt"]]
+    first = ranked.head(QUEUE_LENGTH)[["is_about_side", "doubt"]]
     return [
         Place(
             pair_id=pair,
             project_id=project.pk,
             rank=rank,
             doubt=doubt,
-            about=DoubtfulPair.About.MENTION if mention else DoubtfulPair.About.EXPLICITNESS,
+            about=DoubtfulPair.About.SIDE if about_side else DoubtfulPair.About.LABEL,
         )
-        for rank, (pair, mention, doubt) in enumerate(first.itertuples(), start=1)
+        for rank, (pair, about_side, doubt) in enumerate(first.itertuples(), start=1)
     ]
+
+
+def _doubt_among(shares: pd.DataFrame) -> "pd.Series[float]":
+    """The part of these labels' weight that is not on the likeliest of them."""
+    return (1 - shares.max(axis=1) / shares.sum(axis=1)).round(6)
+
+
+def group_caption(task: Task, about: str) -> str:
+    if about == DoubtfulPair.About.SIDE:
+        return measured_on(task).capitalize()
+    sides = (task.positive_keys, task.negative_keys)
+    rivals = [task.captions[key] for keys in sides if len(keys) > 1 for key in keys]
+    if len(rivals) == 2:
+        return " or ".join(rivals)
+    return "Which label within the side" if task.has_positive else "Which label"
 
 
 def replace_queue(*, project: Project, queue: Sequence[Place]) -> None:

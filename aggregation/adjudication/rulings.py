@@ -8,7 +8,6 @@ from annotation import log, world
 from annotation.db.revisions import revise
 from annotation.db.transactions import changing, locked
 from annotation.errors import ConflictError, InputError
-from annotation.labels import CAPTIONS, LABEL_SETS, agree_on_mention
 from annotation.models import Account, KnownAnswer, Pair, Project, Subject
 from annotation.planning.known_answers import mark_retired, reason_for
 
@@ -16,7 +15,7 @@ REASON_CHARACTERS = 2000
 
 
 def check_label(project: Project, label: str) -> None:
-    if label not in (labels := LABEL_SETS[project.labels]):
+    if label not in (labels := project.task.offered(project.labels)):
         raise InputError(f'"{label}" is not a label of {project}. Use {", ".join(labels)}.')
 
 
@@ -33,12 +32,13 @@ def rule(
     """It is the label from the next refresh on. Changing someone else's takes `replace`."""
     project = locked(Project.objects.all()).get(pk=pair.speech.project_id)
     check_label(project, label)
+    captions = project.task.captions
     version = Pair.objects.in_use().filter(pk=pair.pk).values_list("speech__version", flat=True)
     if not version:
         raise ConflictError("This pair has been withdrawn, so it needs no ruling.")
     earlier = standing_rulings(project).filter(pair=pair).first()
     if earlier and earlier.author_id != author.pk and not replace:
-        raise ConflictError(f"Another expert has ruled on this pair: {CAPTIONS[earlier.label]}.")
+        raise ConflictError(f"Another expert has ruled on this pair: {captions[earlier.label]}.")
     if earlier:
         reason = reason_for(label, reason, old_answer=earlier.label, old_reason=earlier.reason)
     with changing(project, Subject.RULINGS):
@@ -52,10 +52,10 @@ def rule(
         elif earlier:
             _retire_test(pair, author)
         for settled in pair.settled.all():
-            if not agree_on_mention(settled.answer, label):
+            if not project.task.agree(settled.answer, label):
                 mark_retired(settled, author, "A ruling says otherwise.")
         action = "Changed a ruling" if earlier else "Ruled"
-        answer = f"{CAPTIONS[label]}, as a test" if as_test else CAPTIONS[label]
+        answer = f"{captions[label]}, as a test" if as_test else captions[label]
         detail = f"{answer}: {_named(pair)}"
         log.record(project, author, action, detail)
     return ruling
@@ -83,6 +83,7 @@ def _make_test(ruling: Ruling) -> None:
         speech=pair.speech,
         claim_key=pair.claim_key,
         claim=pair.claim,
+        note=pair.note,
         fingerprint=pair.fingerprint,
         origin=KnownAnswer.Origin.RULING,
     )

@@ -9,14 +9,19 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from aggregation.adjudication import rulings, turns
-from aggregation.adjudication.cases import cases_of, open_pairs
+from aggregation.adjudication.cases import Case, cases_of, open_pairs
 from aggregation.adjudication.queue import backlog_of, next_doubtful, queue_of
 from aggregation.api.serializers import SpeechToReadSerializer, VoteSerializer
 from aggregation.models import DoubtfulPair
 from annotation.api.base import Resource, parse
-from annotation.labels import LABELS
+from annotation.api.labels import LabelField
 from annotation.models import Pair
 from annotation.people.access import Right
+
+PAPERS_ABOUT: dict[str, str] = {
+    DoubtfulPair.About.SIDE: "mention",
+    DoubtfulPair.About.LABEL: "explicitness",
+}
 
 
 class CaseSerializer(serializers.Serializer[Any]):
@@ -24,17 +29,27 @@ class CaseSerializer(serializers.Serializer[Any]):
     speech_id = serializers.CharField(source="pair.speech.key")
     claim_id = serializers.CharField(source="pair.claim_key")
     claim = serializers.CharField(source="pair.claim")
+    note = serializers.CharField(source="pair.note")
     votes = VoteSerializer(many=True)
 
 
 class DoubtfulSerializer(CaseSerializer):
-    doubt = serializers.FloatField(source="pair.doubt.doubt", help_text="At most a half.")
-    about = serializers.ChoiceField(DoubtfulPair.About.choices, source="pair.doubt.about")
+    doubt = serializers.FloatField(
+        source="pair.doubt.doubt", help_text="The weight of the other answers."
+    )
+    about = serializers.SerializerMethodField(
+        help_text="`side` or `label`. Under the paper's labels, `mention` or `explicitness`."
+    )
     current_label = serializers.CharField(source="pair.label.label")
     complete = serializers.BooleanField(source="pair.label.complete")
 
+    def get_about(self, case: Case) -> str:
+        about = case.pair.doubt.about
+        return PAPERS_ABOUT[about] if case.task.has_papers_labels else about
+
 
 class DoubtfulToReadSerializer(DoubtfulSerializer):
+    question = serializers.CharField(source="task.question")
     speech = SpeechToReadSerializer(source="pair.speech")
 
 
@@ -59,7 +74,7 @@ class RulingSerializer(CaseSerializer):
 class NewRulingSerializer(serializers.Serializer[Any]):
     speech_id = serializers.CharField(source="speech")
     claim_id = serializers.CharField(source="claim")
-    answer = serializers.ChoiceField(LABELS, source="label")
+    answer = LabelField(source="label")
     reason = serializers.CharField(
         default="", allow_blank=True, max_length=rulings.REASON_CHARACTERS
     )
@@ -78,7 +93,7 @@ class Cases(Resource):
 class Queue(Cases):
     """The pairs that wait for a ruling.
 
-    Those that are `complete` come first, then those `about` the mention, then the greatest `doubt`.
+    Those that are `complete` come first, then those `about` the side, then the greatest `doubt`.
     """
 
     serializer_class = DoubtfulSerializer
@@ -122,7 +137,7 @@ class Rulings(Cases):
     @extend_schema(request=NewRulingSerializer)
     def create(self, request: Request, slug: str) -> Response:
         """Rule on a pair of the queue, or change a ruling. An admin can rule on any pair."""
-        given = parse(request, NewRulingSerializer)
+        given = parse(request, NewRulingSerializer, context=self.get_serializer_context())
         pair = get_object_or_404(
             open_pairs(self.access), speech__key=given.pop("speech"), claim_key=given.pop("claim")
         )

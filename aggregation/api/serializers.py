@@ -21,7 +21,9 @@ class VoteSerializer(serializers.Serializer[Any]):
 class TallySerializer(serializers.Serializer[Any]):
     votes = serializers.IntegerField(help_text="The experts' counted votes, or else the others'.")
     counts = serializers.DictField(child=serializers.IntegerField(), help_text="Of those votes.")
-    agreement = serializers.FloatField(allow_null=True, help_text="Theirs, on mentioned or not.")
+    agreement = serializers.FloatField(
+        allow_null=True, help_text="Theirs, on the side; on the label if none is positive."
+    )
     by_experts = serializers.BooleanField()
     outvoted = serializers.IntegerField(help_text="Other counted votes, which the experts beat.")
     uncounted = serializers.IntegerField()
@@ -29,6 +31,7 @@ class TallySerializer(serializers.Serializer[Any]):
 
 class SpeechToReadSerializer(serializers.Serializer[Speech]):
     topic = serializers.CharField()
+    context = serializers.CharField()
     text = serializers.CharField()
     audio_url = serializers.SerializerMethodField()
 

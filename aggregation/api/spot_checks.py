@@ -13,6 +13,7 @@ from aggregation.adjudication import spot_checks
 from aggregation.api.serializers import SpeechToReadSerializer
 from aggregation.models import SampledPair, SpotCheck
 from annotation.api.base import Resource, parse
+from annotation.api.labels import LabelField, WithPapersNames
 from annotation.people.access import Right
 
 
@@ -25,7 +26,7 @@ class AccuracySerializer(serializers.Serializer[Any]):
 
 
 @extend_schema_serializer(component_name="Audit")
-class SpotCheckSerializer(serializers.Serializer[Any]):
+class SpotCheckSerializer(WithPapersNames):
     id = serializers.IntegerField(source="spot_check.pk")
     drawn_at = serializers.DateTimeField(source="spot_check.drawn_at")
     population = serializers.IntegerField(source="spot_check.population")
@@ -42,11 +43,7 @@ class SpotCheckSerializer(serializers.Serializer[Any]):
         required=False, allow_null=True, source="exact", help_text="`exact`, likewise."
     )
 
-    def to_representation(self, result: spot_checks.SpotCheckResult) -> dict[str, Any]:
-        fields = super().to_representation(result)
-        if not result.spot_check.project.task.has_papers_labels:
-            del fields["mention"], fields["three_labels"]
-        return fields
+    papers_names = ("mention", "three_labels")
 
 
 class DrawSerializer(serializers.Serializer[Any]):
@@ -56,12 +53,14 @@ class DrawSerializer(serializers.Serializer[Any]):
 @extend_schema_serializer(component_name="AuditedPair")
 class SampledPairSerializer(serializers.Serializer[Any]):
     id = serializers.IntegerField()
+    question = serializers.CharField(source="spot_check.project.task.question")
     claim = serializers.CharField(source="pair.claim")
+    note = serializers.CharField(source="pair.note")
     speech = SpeechToReadSerializer(source="pair.speech")
 
 
 class BlindAnswerSerializer(serializers.Serializer[Any]):
-    answer = serializers.CharField(help_text="The key of one of the task's labels.")
+    answer = LabelField()
 
 
 class SpotChecks(Resource):
@@ -116,6 +115,7 @@ class SampledPairs(Resource):
     @action(methods=["POST"], detail=True)
     def answer(self, request: Request, **route: Any) -> Response:
         """The first answer stands. It changes no label."""
-        sampled, given = self.get_object(), parse(request, BlindAnswerSerializer)
+        sampled = self.get_object()
+        given = parse(request, BlindAnswerSerializer, context=self.get_serializer_context())
         spot_checks.answer_sampled(sampled=sampled, author=self.access.account, **given)
         return Response(status=204)

@@ -4,11 +4,11 @@ from typing import Any
 
 from django import forms
 
-from annotation.labels import CAPTIONS, LABEL_SETS
 from annotation.models import Pair, Project
 from annotation.people.public_links import audio_path
 from annotation.sentences.paragraphs import paragraphs
 from annotation.texts import guidelines_of, render_markdown
+from annotation.views.label_field import label_field
 
 
 class LabelForm(forms.Form):
@@ -16,17 +16,15 @@ class LabelForm(forms.Form):
 
     def __init__(self, project: Project, data: Any, **options: Any) -> None:
         super().__init__(data, **options)
-        self.fields["label"] = forms.ChoiceField(
-            label="Does the speech make this claim?",
-            choices=[(label, CAPTIONS[label]) for label in LABEL_SETS[project.labels]],
-            widget=forms.RadioSelect,
-        )
+        task = project.task
+        self.fields["label"] = label_field(task, task.offered(project.labels), label="Label")
 
 
 def reading(project: Project, pair: Pair) -> dict[str, Any]:
     return {
         "topic": pair.speech.topic,
-        "claim": pair.claim,
+        "speech_context": pair.speech.context,
+        "claim": pair,
         "paragraphs": paragraphs(pair.speech.text),
         "audio_url": audio_path(project.slug, pair.speech),
         "recording": pair.speech.audio,

@@ -13,7 +13,6 @@ from aggregation.adjudication.queue import backlog_of, next_doubtful, queue_of
 from aggregation.adjudication.spot_checks import awaiting_spot_check
 from aggregation.views.reading import LabelForm, reading
 from annotation.errors import ConflictError
-from annotation.labels import CAPTIONS
 from annotation.people.access import Access, Right
 from annotation.views.base import WITH_FORM, page, paged, posted, refusals_on, show
 from annotation.views.stale import EditForm, refuse_stale
@@ -91,7 +90,7 @@ def case(request: HttpRequest, access: Access, pair_id: int) -> HttpResponse:
             ruling = rulings.rule(
                 pair=pair, author=access.account, replace=is_ruled, **form.cleaned_data
             )
-            messages.success(request, f"Ruled: {CAPTIONS[ruling.label]}.")
+            messages.success(request, f"Ruled: {case.task.captions[ruling.label]}.")
             if form.cleaned_data["reason"] and not ruling.reason:
                 messages.warning(
                     request,

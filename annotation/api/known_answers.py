@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import Resource, parse
-from annotation.labels import CAPTIONS
+from annotation.api.labels import LabelField, LabelFilter
 from annotation.limits import CLAIM_CHARACTERS
 from annotation.models import KnownAnswer
 from annotation.models.content import KnownAnswerQuerySet
@@ -26,6 +26,7 @@ class KnownAnswerSerializer(serializers.ModelSerializer[KnownAnswer]):
             "id",
             "speech_id",
             "claim",
+            "note",
             "answer",
             "reason",
             "origin",
@@ -36,7 +37,7 @@ class KnownAnswerSerializer(serializers.ModelSerializer[KnownAnswer]):
 
 
 class RightAnswerSerializer(serializers.Serializer[Any]):
-    answer = serializers.ChoiceField(list(CAPTIONS))
+    answer = LabelField()
     reason = serializers.CharField(
         required=False,
         allow_blank=True,
@@ -47,6 +48,7 @@ class RightAnswerSerializer(serializers.Serializer[Any]):
 
 class KnownAnswerFilters(django_filters.FilterSet):  # type: ignore[misc]
     speech_id = django_filters.CharFilter("speech__key")
+    answer = LabelFilter("answer")
     in_force = django_filters.BooleanFilter(method="with_force")
 
     def with_force(
@@ -56,7 +58,7 @@ class KnownAnswerFilters(django_filters.FilterSet):  # type: ignore[misc]
 
     class Meta:
         model = KnownAnswer
-        fields = ("answer", "origin")
+        fields = ("origin",)
 
 
 class KnownAnswers(ListModelMixin, RetrieveModelMixin, Resource):
@@ -75,7 +77,8 @@ class KnownAnswers(ListModelMixin, RetrieveModelMixin, Resource):
     def correct(self, request: Request, **route: Any) -> Response:
         """Set the right answer and put the test in force. Everyone is scored again."""
         test = self.get_object()
-        correct_test(test=test, actor=self.access.account, **parse(request, RightAnswerSerializer))
+        given = parse(request, RightAnswerSerializer, context=self.get_serializer_context())
+        correct_test(test=test, actor=self.access.account, **given)
         return self.reply(test)
 
     @extend_schema(request=None)

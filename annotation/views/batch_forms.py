@@ -58,20 +58,22 @@ class OpenForm(forms.Form):
             choices=[("", "The whole speech"), ("One sentence at a time", SentenceChoice.choices)],
             required=False,
         )
+        if project.task.absent_key is None:
+            del self.fields["sentences"], self.fields["top"]
         self.fields["speeches"] = forms.CharField(
             label="Speeches",
             required=False,
             widget=forms.Textarea({"rows": 3}),
             help_text="One id on each line, or none for all. You can tick them under Speeches.",
         )
-        in_use = project.speeches.filter(withdrawn_at=None)
+        in_use = project.speeches.filter(withdrawn_at=None).exclude(topic="")
         topics = in_use.order_by("topic").values_list("topic", flat=True).distinct()
         field = self.fields["topics"]
         assert isinstance(field, forms.ChoiceField)
         field.choices = [(topic, topic) for topic in topics]
 
     def request(self) -> BatchRequest:
-        scheme = Scheme.SENTENCE if self.cleaned_data["sentences"] else Scheme.SPEECH
+        scheme = Scheme.SENTENCE if self.cleaned_data.get("sentences") else Scheme.SPEECH
         lines = self.cleaned_data["speeches"].splitlines()
         speeches = [line.strip() for line in lines if line.strip()]
         return BatchRequest.of({**self.cleaned_data, "scheme": scheme, "speeches": speeches})

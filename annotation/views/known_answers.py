@@ -1,18 +1,22 @@
 """The claims with known answers: listing, correcting and retiring them."""
 
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from annotation.labels import CAPTIONS
 from annotation.limits import CLAIM_CHARACTERS
 from annotation.models import KnownAnswer
 from annotation.people.access import Access, Right
 from annotation.planning.known_answers import correct_test, retire_test
 from annotation.sentences.paragraphs import paragraphs
+from annotation.task.definition import Task
+from annotation.task.display import in_reading_order
 from annotation.views.base import WITH_FORM, button, page, paged, posted, refusals_on, search, show
+from annotation.views.label_field import label_field
 from annotation.views.stale import EditForm, refuse_stale
 
 
@@ -20,15 +24,17 @@ class AnswerForm(EditForm):
     # A reason is written for one answer.
     is_one_decision = True
 
-    answer = forms.ChoiceField(
-        label="The right answer", choices=CAPTIONS.items(), widget=forms.RadioSelect
-    )
+    answer = forms.ChoiceField()
     reason = forms.CharField(
         required=False,
         max_length=CLAIM_CHARACTERS.default,
         widget=forms.Textarea({"rows": 3}),
         help_text="Annotators read this after a test question. A new answer needs a new reason.",
     )
+
+    def __init__(self, task: Task, data: Any, **options: Any) -> None:
+        super().__init__(data, **options)
+        self.fields["answer"] = label_field(task, in_reading_order(task), label="The right answer")
 
 
 @page(Right.MANAGE)
@@ -46,7 +52,7 @@ def listing(request: HttpRequest, access: Access) -> HttpResponse:
 def correct(request: HttpRequest, access: Access, test_id: int) -> HttpResponse:
     test = get_object_or_404(_tests(access), pk=test_id)
     stored = {"answer": test.answer, "reason": test.reason, "Retired": bool(test.retired_at)}
-    form = AnswerForm(posted(request), stored=stored)
+    form = AnswerForm(access.project.task, posted(request), stored=stored)
     if form.is_valid():
         with refusals_on(form):
             correct_test(test=test, actor=access.account, **form.cleaned_data)
@@ -65,7 +71,7 @@ def correct(request: HttpRequest, access: Access, test_id: int) -> HttpResponse:
 @button(Right.MANAGE)
 def retire(request: HttpRequest, access: Access, test_id: int) -> str:
     test = get_object_or_404(_tests(access), pk=test_id)
-    refuse_stale(request, "The right answer", CAPTIONS[test.answer])
+    refuse_stale(request, "The right answer", access.project.task.captions[test.answer])
     retire_test(test=test, actor=access.account)
     return "The test is retired, and its failures are forgiven."
 

@@ -26,7 +26,7 @@ class ComparisonSerializer(serializers.Serializer[Any]):
     speech_positive_share = serializers.FloatField(allow_null=True)
     sentence_positive_share = serializers.FloatField(allow_null=True)
     confirmed_share = serializers.FloatField(
-        allow_null=True, help_text="Of `positive`, those mentioned at speech level."
+        allow_null=True, help_text="Of `positive`, those positive at speech level."
     )
     missed_share = serializers.FloatField(allow_null=True, help_text="The same, of `negative`.")
 

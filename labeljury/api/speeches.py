@@ -12,7 +12,7 @@ from aggregation.api.serializers import TallySerializer, VoteSerializer
 from aggregation.labels.pair_votes import tally_of, votes_on
 from aggregation.models import Label
 from annotation.api.base import Resource
-from annotation.labels import CAPTIONS
+from annotation.api.labels import LabelFilter
 from annotation.models import Audio, Pair, Speech
 from annotation.people.access import Access, Right
 from annotation.people.public_links import audio_path
@@ -37,6 +37,8 @@ class SpeechSerializer(serializers.ModelSerializer[Speech]):
             "topic",
             "stance",
             "text",
+            "context",
+            "kept",
             "audio_url",
             "audio_state",
             "audio_fault",
@@ -88,6 +90,8 @@ class PairSerializer(serializers.Serializer[Any]):
     speech_id = serializers.CharField(source="pair.speech.key")
     claim_id = serializers.CharField(source="pair.claim_key")
     claim = serializers.CharField(source="pair.claim")
+    note = serializers.CharField(source="pair.note")
+    kept = serializers.JSONField(source="pair.kept", allow_null=True, help_text="Your own columns.")
     withdrawn_at = serializers.DateTimeField(allow_null=True, help_text="Its own, or its speech's.")
     result = CollectiveLabelSerializer(allow_null=True)
     is_outdated = serializers.BooleanField(help_text="A decision has been made since `result`.")
@@ -98,7 +102,7 @@ class PairSerializer(serializers.Serializer[Any]):
 class PairFilters(django_filters.FilterSet):  # type: ignore[misc]
     speech_id = django_filters.CharFilter("speech__key")
     topic = django_filters.CharFilter("speech__topic")
-    label = django_filters.ChoiceFilter("label__label", choices=list(CAPTIONS.items()))
+    label = LabelFilter("label__label")
     complete = django_filters.BooleanFilter("label__complete")
 
 

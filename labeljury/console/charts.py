@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
 
-from annotation.labels import CAPTIONS, EXPLICIT, IMPLICIT, MENTIONED, NO_MENTION
+from annotation.task.definition import Task
+from annotation.task.display import in_reading_order
+from labeljury.console.label_colours import colours_of
 from labeljury.refresh.summary import Timeline
 
 HEIGHT = 140
@@ -100,6 +102,6 @@ def shares(parts: Sequence[tuple[str, str, int | Decimal]]) -> list[Share]:
     return laid_out
 
 
-def label_shares(counts: Mapping[str, int]) -> list[Share]:
-    order = (EXPLICIT, IMPLICIT, MENTIONED, NO_MENTION)
-    return shares([(label, CAPTIONS[label], counts.get(label, 0)) for label in order])
+def label_shares(task: Task, counts: Mapping[str, int]) -> list[Share]:
+    colours, keys = colours_of(task), in_reading_order(task)
+    return shares([(colours[key], task.captions[key], counts.get(key, 0)) for key in keys])

@@ -55,8 +55,12 @@ def menu_for(access: Access, path: str) -> list[tuple[str, list[Link]]]:
         url = reverse(route, args=[access.project.slug])
         return Link(caption, url, path == url or (url != home and path.startswith(url)))
 
+    def is_offered(route: str, right: Right) -> bool:
+        has_meaning = route != "schemes" or access.project.task.absent_key is not None
+        return has_meaning and right in access.rights
+
     groups = [
-        (group, [link(caption, route) for caption, route, right in pages if right in access.rights])
+        (group, [link(text, route) for text, route, right in pages if is_offered(route, right)])
         for group, pages in MENU.items()
     ]
     if access.annotates:

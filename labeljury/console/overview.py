@@ -146,13 +146,13 @@ def first_steps(overview: Overview) -> list[Step]:
     return [
         Step(
             "Upload speeches",
-            "A table with speech_id, topic and text, and audio if you have it.",
+            "The long texts to be read: a table with a column named text, and audio if you have it.",
             url("uploads", "?kind=speeches"),
             project.speeches.exists(),
         ),
         Step(
             "Upload claims",
-            "The claims to look for: of each speech, or of each side of a topic.",
+            "What is judged against them: each speech's own claims, or a list that they share.",
             url("uploads", "?kind=claims"),
             Pair.objects.filter(speech__project=project).exists(),
         ),

@@ -1,5 +1,6 @@
 """Tags and filters that every template has."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from decimal import Decimal
 
@@ -11,10 +12,12 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from annotation.currencies import exactly
-from annotation.labels import CAPTIONS
 from annotation.languages import written_amount, written_day, written_moment, written_share
 from annotation.stock_sentences import as_told
+from annotation.task import display
+from annotation.task.definition import Task
 from annotation.wording import plural
+from labeljury.console.label_colours import colours_of
 from labeljury.console.navigation import Link, menu_for
 from labeljury.refresh.freshness import labels_are_outdated
 
@@ -80,8 +83,37 @@ def day(time: datetime) -> str:
 
 @register.filter
 def caption(code: str) -> str:
-    """A label, level or reason in words."""
-    return CAPTIONS.get(code) or code.replace("_", " ").capitalize()
+    """A level or a reason in words."""
+    return code.replace("_", " ").capitalize()
+
+
+@register.filter
+def caption_in(key: str, task: Task) -> str:
+    return task.captions[key]
+
+
+@register.filter
+def colour_in(key: str, task: Task) -> str:
+    return colours_of(task)[key]
+
+
+@register.filter
+def measured_on(task: Task) -> str:
+    return display.measured_on(task)
+
+
+@register.filter
+def entries(mapping: Mapping[str, object]) -> list[tuple[str, object]]:
+    """For the user's own keys: in a template, a key named `items` would hide the method."""
+    return list(mapping.items())
+
+
+@register.simple_tag(takes_context=True)
+def label_tag(context: RequestContext, key: str, votes: int | None = None) -> SafeString:
+    task = context["project"].task
+    times = "" if votes is None else format_html(" <span>&times; {}</span>", votes)
+    tag = '<span class="tag label {}"><bdi>{}</bdi>{}</span>'
+    return format_html(tag, colour_in(key, task), caption_in(key, task), times)
 
 
 @register.simple_tag

@@ -56,7 +56,9 @@ def summary_of(project: Project, judgments: pd.DataFrame, labels: pd.DataFrame) 
     recent = recent.tail(PACE_JUDGMENTS)
     # One vote agrees with itself, and says nothing.
     agreement = labels.loc[labels.filter(regex="^n_").sum(axis=1) > 1, "agreement"]
-    bands = np.searchsorted(list(AGREEMENT_BANDS.values()), agreement)
+    # Only among more than two answers can the commonest have less than half of the votes.
+    limits = ({"< 50%": 0.499999} if project.task.n_sides > 2 else {}) | AGREEMENT_BANDS
+    bands = np.searchsorted(list(limits.values()), agreement)
     pairs = frame_of(
         Pair.objects.in_use().filter(speech__project=project),
         pair=("pk", "id"),
@@ -69,9 +71,7 @@ def summary_of(project: Project, judgments: pd.DataFrame, labels: pd.DataFrame) 
         complete_pairs=int(labels["complete"].sum()),
         labels={str(label): int(n) for label, n in labels["label"].value_counts().items()},
         agreement=float(agreement.mean()) if len(agreement) else None,
-        agreement_bands=[
-            (band, int((bands == place).sum())) for place, band in enumerate(AGREEMENT_BANDS)
-        ],
+        agreement_bands=[(band, int((bands == place).sum())) for place, band in enumerate(limits)],
         surplus=int((exclusions == Exclusion.SURPLUS).sum()),
         set_aside=int((~exclusions.isin(["", Exclusion.SURPLUS])).sum()),
         timeline=_timeline(served) if len(served) else None,

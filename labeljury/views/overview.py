@@ -39,7 +39,7 @@ def _charts(overview: Overview) -> dict[str, Any]:
         return {}
     timeline = summary["timeline"]
     return {
-        "label_shares": charts.label_shares(summary["labels"]),
+        "label_shares": charts.label_shares(overview.project.task, summary["labels"]),
         "labelled": sum(summary["labels"].values()),
         "timeline": timeline and charts.timeline_chart(timeline),
         "period": timeline and timeline["step"],

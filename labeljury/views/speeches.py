@@ -5,7 +5,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from aggregation.labels.pair_votes import marked_sentences, tally_of, votes_on
-from annotation.labels import NO_MENTION
 from annotation.models import Audio, Pair, Speech
 from annotation.people.access import Access, Right
 from annotation.people.public_links import audio_path
@@ -24,6 +23,7 @@ def speech_list(request: HttpRequest, access: Access) -> HttpResponse:
         pairs = Pair.objects.filter(speech__project=access.project, withdrawn_at__isnull=False)
         speeches = speeches.filter(Q(withdrawn_at__isnull=False) | Q(pk__in=pairs.values("speech")))
     rows = paged(request, speeches.values_list("pk", flat=True))
+    is_negative = Q(pairs__label__label__in=access.project.task.negative_keys)
     counted = (
         Speech.objects.filter(pk__in=list(rows))
         .order_by("pk")
@@ -32,7 +32,7 @@ def speech_list(request: HttpRequest, access: Access) -> HttpResponse:
             claims=Count("pairs"),
             withdrawn=Count("pairs__withdrawn_at"),
             labelled=Count("pairs__label"),
-            mentioned=Count("pairs__label", filter=~Q(pairs__label__label=NO_MENTION)),
+            positive=Count("pairs__label", filter=~is_negative),
         )
     )
     return show(
@@ -41,6 +41,8 @@ def speech_list(request: HttpRequest, access: Access) -> HttpResponse:
         "labeljury/speeches.html",
         rows=rows,
         speeches=counted,
+        has_topics=any(speech["topic"] for speech in counted),
+        has_stances=any(speech["stance"] for speech in counted),
         only_damaged=only_damaged,
         only_withdrawn=only_withdrawn,
     )
@@ -64,6 +66,7 @@ def speech(request: HttpRequest, access: Access, speech_id: int) -> HttpResponse
         access,
         "labeljury/speech.html",
         speech=speech,
+        speech_context=speech.context,
         paragraphs=paragraphs(speech.text),
         recording=speech.audio,
         audio_url=audio_path(access.project.slug, speech),

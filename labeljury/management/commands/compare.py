@@ -7,9 +7,9 @@ from django.core.management.base import CommandParser
 
 from aggregation.labels.comparison import Comparison, compare_schemes, differing_pairs
 from annotation.errors import InputError
-from annotation.labels import CAPTIONS
 from annotation.models import Project
 from annotation.tables.writing import write_table
+from annotation.task.definition import Task
 from annotation.wording import plural
 from labeljury.console.template_tags import percent
 from labeljury.management.base import ProductCommand
@@ -56,18 +56,18 @@ class Command(ProductCommand):
             )
         if output:
             _write_differences(project, output)
-        self.stdout.write(_report(comparison))
+        self.stdout.write(_report(project.task, comparison))
         if comparison.differing and not output:
             self.note("To list those pairs, add -o FILE.")
 
 
-def _report(of: Comparison) -> str:
+def _report(task: Task, of: Comparison) -> str:
     table = pd.DataFrame([of.positive, of.negative], index=["Positive", "Negative"])
     return (
-        f"{table.rename(columns=CAPTIONS).rename_axis(columns='Sentences').to_string()}\n\n"
+        f"{table.rename(columns=task.captions).rename_axis(columns='Sentences').to_string()}\n\n"
         f"Positive pairs: {percent(of.speech_positive_share)} at speech level, "
         f"{percent(of.sentence_positive_share)} at sentence level.\n"
-        f"Mentioned at speech level: {percent(of.confirmed_share)} of the sentence-level "
+        f"{task.positive_name.capitalize()} at speech level: {percent(of.confirmed_share)} of the sentence-level "
         f"positives, {percent(of.missed_share)} of the negatives.\n"
         f"The schemes differ on {of.differing:,} of {plural(of.pairs, 'pair')}."
     )
