@@ -7,7 +7,9 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
 from django.db.models.functions import Substr
 
 from aggregation.models import Label
+from annotation.errors import InputError
 from annotation.models import Project, Question, Scheme, Unit
+from annotation.task.display import NO_SENTENCE_SCHEME
 
 _POSITIVE = Q(sentences_positive__gt=0)
 
@@ -73,6 +75,11 @@ class Comparison:
 
 def _share(part: int, whole: int) -> float | None:
     return part / whole if whole else None
+
+
+def require_schemes(project: Project) -> None:
+    if project.task.absent_key is None:
+        raise InputError(f"{project} has no schemes to compare. {NO_SENTENCE_SCHEME}")
 
 
 def compare_schemes(project: Project) -> Comparison:

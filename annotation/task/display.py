@@ -2,6 +2,11 @@
 
 from annotation.task.definition import Task
 
+NO_SENTENCE_SCHEME = (
+    "The sentence scheme needs a task in which exactly one label is not positive, "
+    "since that is the answer for a sentence that does not make the claim."
+)
+
 
 def measured_on(task: Task) -> str:
     """What agreement, tests and accuracy compare."""

@@ -7,7 +7,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from aggregation.labels.comparison import compare_schemes, differing_pairs
+from aggregation.labels.comparison import compare_schemes, differing_pairs, require_schemes
 from aggregation.models import Label
 from annotation.api.base import Resource
 from annotation.people.access import Right
@@ -49,12 +49,14 @@ class Schemes(Resource):
     serializer_class = DifferenceSerializer
 
     def rows(self) -> QuerySet[Label]:
+        require_schemes(self.access.project)
         return differing_pairs(self.access.project)
 
     @extend_schema(responses=ComparisonSerializer)
     @action(detail=False)
     def comparison(self, request: Request, slug: str) -> Response:
         """Speech-level against sentence-level labels, as of the last refresh."""
+        require_schemes(self.access.project)
         return Response(ComparisonSerializer(compare_schemes(self.access.project)).data)
 
     @extend_schema(responses=DifferenceSerializer(many=True))

@@ -146,7 +146,7 @@ def first_steps(overview: Overview) -> list[Step]:
     return [
         Step(
             "Upload speeches",
-            "The long texts to be read: a table with a column named text, and audio if you have it.",
+            "The long texts: a table with a column named text, and audio if you have it.",
             url("uploads", "?kind=speeches"),
             project.speeches.exists(),
         ),

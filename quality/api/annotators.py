@@ -10,12 +10,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import Resource, parse
+from annotation.api.labels import WithPapersNames
 from annotation.models import Audience
 from annotation.people.access import Right
 from annotation.serving.eligibility import MAX_PROBATION_UNITS, give_probation
 from quality.models import LEVEL_CHOICES, Score
 from quality.scoring.cited_items import cited_reasons
-from quality.scoring.history import judgments_of, marked
+from quality.scoring.history import MarkedJudgment, judgments_of, marked
 from quality.scoring.scores import MEASURES
 from quality.scoring.verdicts import OVERRIDE_LEVELS, explained, overrule, stored_scores
 
@@ -55,7 +56,7 @@ class AnnotatorSerializer(serializers.Serializer[Any]):
     measures = MeasuresSerializer(source="verdict.score")
 
 
-class MarkedJudgmentSerializer(serializers.Serializer[Any]):
+class MarkedJudgmentSerializer(WithPapersNames):
     speech_id = serializers.CharField(source="judgment.unit.speech.key")
     batch = serializers.CharField(source="judgment.unit.batch.name")
     kind = serializers.CharField(source="judgment.unit.kind")
@@ -69,10 +70,18 @@ class MarkedJudgmentSerializer(serializers.Serializer[Any]):
     )
     reason = serializers.CharField(help_text="Why it does not count.")
     answers = serializers.IntegerField()
-    mentioned = serializers.IntegerField()
+    positive = serializers.SerializerMethodField(help_text="Null where no label is positive.")
+    mentioned = serializers.IntegerField(
+        source="positive", required=False, help_text="`positive`, for the paper's labels."
+    )
     agreed = serializers.IntegerField(help_text="With the pair's label.")
     tests = serializers.IntegerField()
     tests_failed = serializers.IntegerField()
+
+    papers_names = ("mentioned",)
+
+    def get_positive(self, row: MarkedJudgment) -> int | None:
+        return row.positive if self.context["access"].project.task.has_positive else None
 
 
 class CitedItemSerializer(serializers.Serializer[Any]):
@@ -148,7 +157,8 @@ class Annotator(Resource):
         """Their judgments, newest first."""
         member = get_object_or_404(self.rows(), audience=audience).member
         page = self.paginate_queryset(self.filter_queryset(judgments_of(member, audience)))
-        shown = MarkedJudgmentSerializer(marked(list(page or ())), many=True)
+        rows, context = marked(list(page or ())), self.get_serializer_context()
+        shown = MarkedJudgmentSerializer(rows, many=True, context=context)
         return self.get_paginated_response(shown.data)
 
     @extend_schema(responses=ReasonSerializer(many=True))

@@ -5,7 +5,12 @@ import pandas as pd
 import pyarrow as pa
 from django.core.management.base import CommandParser
 
-from aggregation.labels.comparison import Comparison, compare_schemes, differing_pairs
+from aggregation.labels.comparison import (
+    Comparison,
+    compare_schemes,
+    differing_pairs,
+    require_schemes,
+)
 from annotation.errors import InputError
 from annotation.models import Project
 from annotation.tables.writing import write_table
@@ -46,6 +51,7 @@ class Command(ProductCommand):
 
     def handle(self, *, slug: str, output: Path | None, **options: Any) -> None:
         project = find_project(slug)
+        require_schemes(project)
         if is_stale(project):
             refresh_now(project)
         comparison = compare_schemes(project)
@@ -67,8 +73,8 @@ def _report(task: Task, of: Comparison) -> str:
         f"{table.rename(columns=task.captions).rename_axis(columns='Sentences').to_string()}\n\n"
         f"Positive pairs: {percent(of.speech_positive_share)} at speech level, "
         f"{percent(of.sentence_positive_share)} at sentence level.\n"
-        f"{task.positive_name.capitalize()} at speech level: {percent(of.confirmed_share)} of the sentence-level "
-        f"positives, {percent(of.missed_share)} of the negatives.\n"
+        f"{task.positive_name.capitalize()} at speech level: {percent(of.confirmed_share)} of the "
+        f"sentence-level positives, {percent(of.missed_share)} of the negatives.\n"
         f"The schemes differ on {of.differing:,} of {plural(of.pairs, 'pair')}."
     )
 
