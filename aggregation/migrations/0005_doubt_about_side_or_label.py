@@ -1,7 +1,8 @@
+from django.apps.registry import Apps
 from django.db import migrations, models
 
 
-def rename_doubts(apps, schema_editor):
+def rename_doubts(apps: Apps, schema_editor: object) -> None:
     doubts = apps.get_model("aggregation", "DoubtfulPair").objects
     doubts.filter(about="mention").update(about="side")
     doubts.filter(about="explicitness").update(about="label")

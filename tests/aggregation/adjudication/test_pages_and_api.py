@@ -105,7 +105,7 @@ def test_each_list_of_the_queue_follows_its_doubt_column(bench):
     }
     assert list(lists.items()) == [
         ("Mentioned or not", ["40%", "20%"]),
-        ("Explicit or implicit", ["40%"]),
+        ("Explicit or Implicit", ["40%"]),
         ("Mentioned or not, with votes still missing", ["50%"]),
     ]
 

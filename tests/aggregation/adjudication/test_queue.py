@@ -1,6 +1,10 @@
-from aggregation.adjudication.queue import next_doubtful, queue_of
+import pytest
+
+from aggregation.adjudication.queue import group_caption, next_doubtful, queue_of
 from aggregation.adjudication.turns import skip
+from annotation.task.shipped import CODEBOOK, FACT_CHECK, RUBRIC
 from labeljury.refresh.running import outdate, refresh
+from tests.aggregation.adjudication.bench import Bench
 
 
 def queue(bench):
@@ -14,10 +18,32 @@ def take(bench, account):
 
 def test_doubt_about_a_mention_comes_first_and_agreement_not_at_all(bench):
     assert queue(bench) == [
-        ("c3", "mention", 0.4),
-        ("c2", "mention", 0.2),
-        ("c4", "explicitness", 0.4),
+        ("c3", "side", 0.4),
+        ("c2", "side", 0.2),
+        ("c4", "label", 0.4),
     ]
+
+
+@pytest.mark.parametrize(
+    ("task", "ballots", "expected"),
+    [
+        (
+            FACT_CHECK,
+            ["eeeee", "iiinn", "eeeen"],
+            [("c3", "Positive or not", 0.2), ("c2", "Contradicted or Not enough information", 0.4)],
+        ),
+        (CODEBOOK, ["iiiii", "eeeii"], [("c2", "Positive or not", 0.4)]),
+        (
+            RUBRIC,
+            ["bbbbb", "aaaab", "nnaie"],
+            [("c3", "Which label", 0.6), ("c2", "Which label", 0.2)],
+        ),
+    ],
+)
+def test_queue_follows_the_sides_of_the_task(campaign, task, ballots, expected):
+    bench = Bench(campaign(task=task, policy="off"), *ballots)
+    found = [(claim, group_caption(task, about), doubt) for claim, about, doubt in queue(bench)]
+    assert found == expected
 
 
 def test_pair_that_will_get_more_votes_comes_last(campaign):
@@ -38,7 +64,7 @@ def test_ruled_pair_leaves_at_once_and_the_next_refresh_refills(bench, monkeypat
     bench.rule("c3", "implicit")
     assert queue(bench) == []
     refresh(bench.project)
-    assert queue(bench) == [("c2", "mention", 0.2)]
+    assert queue(bench) == [("c2", "side", 0.2)]
 
 
 def test_experts_get_different_pairs_until_one_walks_away(bench, clock):

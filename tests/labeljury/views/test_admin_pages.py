@@ -174,7 +174,8 @@ def test_results_show_progress_money_votes_and_hard_cases(zoo, client):
     assert f"Unsaid 1. {speech} No mention" in hard
     votes = words(client.get(f"{HOME}speeches/{speech.pk}/", {"sort": "agreement"}))
     assert (
-        "Claim 2. Explicit 2 votes · 50% agree on mentioned or not (1 explicit, 1 no mention) "
+        "Claim 2. Explicit 2 votes · 50% agree on mentioned or not "
+        "( Explicit \N{MULTIPLICATION SIGN} 1, No mention \N{MULTIPLICATION SIGN} 1) "
         "· a tie ana crowd Explicit ben crowd No"
     ) in votes
     assert votes.index("Claim 2.") < votes.index("Claim 1.")

@@ -111,7 +111,8 @@ def test_speeches_ticked_in_their_list_make_a_batch(zoo, client):
 
 
 def test_count_and_agreement_speak_of_the_same_votes(zoo, client):
-    assert "2 votes · 100% agree on mentioned or not (1 explicit, 1 implicit)" in words(
+    split = "( Explicit \N{MULTIPLICATION SIGN} 1, Implicit \N{MULTIPLICATION SIGN} 1)"
+    assert f"2 votes · 100% agree on mentioned or not {split}" in words(
         client.get(page_of(zoo, "s1"))
     )
     zoo.member("eve", "expert")
