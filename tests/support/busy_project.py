@@ -30,8 +30,7 @@ from annotation.planning.batches import open_batch
 from annotation.planning.known_answers import make_tests_from_experts
 from annotation.serving import feedback, judging, leasing
 from annotation.serving.served_unit import served_unit_of
-from annotation.task.default_texts import default_guidelines
-from annotation.texts import GUIDELINES
+from annotation.texts import GUIDELINES, guidelines_of
 from labeljury.demo.install import DATA
 from labeljury.exports import ExportRequest
 from labeljury.projects.lifecycle import create_project
@@ -76,7 +75,7 @@ def add_paperwork(project, size=1):
         uploads.receive(project=project, kind="claims", file=file, author=admin)
         invitations.invite(project=project, note=f"Seminar {number}", days=14, actor=admin)
         issue_token(account=admin, name=f"Script {number}")
-        edited = f"{default_guidelines(project.task)}\nAsk if in doubt ({number})."
+        edited = f"{guidelines_of(project).markdown}\nAsk if in doubt ({number})."
         GUIDELINES.publish(project=project, markdown=edited, actor=admin)
         feedback.announce(project=project, text=f"Part {number} opens on Monday.", actor=admin)
         project.studies.create(name=f"Pilot {number}", units=2, reward=1, completed_code="DONE")
@@ -86,7 +85,7 @@ def add_paperwork(project, size=1):
     with world.simulated(clock=timezone.now, seed=1):
         sampled = draw_spot_check(project=project, size=3 * size, actor=admin).sample.values("pair")
     for label in project.pair_labels.exclude(pair__in=sampled).order_by("pk")[:size]:
-        rule(pair=label.pair, label="implicit", author=admin)
+        rule(pair=label.pair, label=project.task.keys[1], author=admin)
     refresh_now(project)
     freeze_now(project, name="v1", request=ExportRequest())
     payouts.make_payout(project=project, format="csv", actor=admin)

@@ -8,6 +8,7 @@ from annotation.planning.batch_options import BatchRequest
 from annotation.planning.batches import open_batch
 from annotation.serving import amending, judging, leasing
 from annotation.serving.served_unit import served_unit_of
+from annotation.task.shipped import CLAIMS
 from labeljury.projects.lifecycle import create_project
 from tests.support.csv_files import write_csv
 
@@ -24,10 +25,12 @@ class Campaign:
     which read "Said N." and "Unsaid N.".
     """
 
-    def __init__(self, folder, *, slug="zoo", speeches=1, claims=3, tests=0, **settings):
+    def __init__(
+        self, folder, *, slug="zoo", speeches=1, claims=3, tests=0, task=CLAIMS, **settings
+    ):
         self.folder = Path(folder)
         values = {key: str(value) for key, value in {**PLAIN_RULES, **settings}.items()}
-        self.project = create_project(slug=slug, settings=values)
+        self.project = create_project(slug=slug, settings=values, task=task)
         keys = [f"s{number}" for number in range(1, speeches + 1)]
         if keys:
             self.load(
