@@ -66,7 +66,7 @@ def test_spot_check_by_api_is_blind(bench):
     assert admin.post(f"{API}/audits/", {"size": 4}, JSON).json()["mention"] is None
     assert eve.get(url("case", bench.pair("c3").pk)).status_code == 404
     while (offer := eve.post(f"{API}/audited-pairs/next/")).status_code == 200:
-        assert offer.json().keys() == {"id", "claim", "speech"}
+        assert offer.json().keys() == {"id", "question", "claim", "note", "speech"}
         eve.post(f"{API}/audited-pairs/{offer.json()['id']}/answer/", {"answer": "explicit"}, JSON)
     researcher = bench.client(bench.zoo.member("rita", "researcher").account)
     [spot_check] = researcher.get(f"{API}/audits/").json()["results"]
