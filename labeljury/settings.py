@@ -90,6 +90,7 @@ TEMPLATES = [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.i18n",
                 "annotation.views.form_tags",
+                "annotation.views.text_tags",
                 "labeljury.console.template_tags",
             ],
         },

@@ -18,12 +18,14 @@ from annotation.people.consent import accept_consent, consent_of
 from annotation.people.public_links import audio_path
 from annotation.sentences.splitting import split_sentences
 from annotation.serving import amending, feedback, judging, leasing, quiz
+from annotation.serving.choices import choices_of
 from annotation.serving.evidence import takes_evidence
 from annotation.serving.notices import changes_to
 from annotation.serving.reasons import Reason
 from annotation.serving.served_unit import served_unit_of
 from annotation.serving.skips import skips_left
 from annotation.serving.wordings import text_shown
+from annotation.task.definition import Task, TaskLabel
 from annotation.texts import guidelines_of
 
 
@@ -57,25 +59,47 @@ def _describe(slug: str, assignment: Assignment) -> dict[str, Any]:
     is_whole = unit.batch.scheme == Scheme.SPEECH
     shown = dict.fromkeys(line.sentence for line in served.lines)
     marking = takes_evidence(assignment.member.project, unit)
-    text = text_shown(assignment, speech)
+    text, task = text_shown(assignment, speech), assignment.member.project.task
+    choices = choices_of(task, served.labels, by_sentence=not is_whole)
     return {
         "id": assignment.public_id,
         "topic": speech.topic,
+        "context": speech.context,
         "scheme": unit.batch.scheme,
         "text": text if is_whole else "\n".join(shown),
         "audio_url": audio_path(slug, speech) if is_whole else None,
         "sentences": split_sentences(text, assignment.language) if marking else [],
         "expires_at": assignment.expires_at,
         "claims": [
-            {"key": line.key, "text": line.text} | ({} if is_whole else {"sentence": line.sentence})
+            {"key": line.key, "text": line.text, "note": line.note} | ({} if is_whole else {"sentence": line.sentence})
             for line in served.lines
         ],
         "labels": served.labels,
+        "task": _describe_task(task, choices, marking=marking),
         "guidelines_version": assignment.guidelines_version,
         "answers": assignment.draft,
         "evidence": assignment.draft_evidence,
         "revision": assignment.draft_revision,
         **changes_to(assignment),
+    }
+
+
+def _describe_task(task: Task, choices: list[TaskLabel], *, marking: bool) -> dict[str, Any]:
+    return {
+        "question": task.question,
+        "text_name": task.text_name,
+        "claim_name": task.claim_name,
+        "language": task.language,
+        "scale": task.scale,
+        "labels": [
+            {
+                "key": choice.key,
+                "caption": choice.caption,
+                "help": choice.help,
+                "takes_evidence": marking and task.takes_evidence(choice.key),
+            }
+            for choice in choices
+        ],
     }
 
 

@@ -4,7 +4,6 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from annotation.labels import LABELS
 from annotation.models import Consent, Scheme
 from annotation.people.consent import in_full, notice_after
 from annotation.serving.feedback import MAX_CHARACTERS
@@ -13,7 +12,7 @@ from annotation.serving.reasons import Reason, WorkState
 MAX_INTEGER = 2**31 - 1
 
 
-@extend_schema_field({"type": "object", "additionalProperties": {"enum": list(LABELS)}})
+@extend_schema_field({"type": "object", "additionalProperties": {"type": "string"}})
 class AnswersField(serializers.DictField):
     """Claim key -> label. The unit checks both, and names each one at fault."""
 
@@ -43,7 +42,24 @@ class SecondsField(serializers.FloatField):
 class ClaimSerializer(serializers.Serializer[Any]):
     key = serializers.CharField()
     text = serializers.CharField()
+    note = serializers.CharField(allow_blank=True, help_text="A definition, to show on request.")
     sentence = serializers.CharField(required=False, help_text="In the sentence scheme.")
+
+
+class ChoiceSerializer(serializers.Serializer[Any]):
+    key = serializers.CharField(help_text="What to send as the answer.")
+    caption = serializers.CharField()
+    help = serializers.CharField(allow_blank=True)
+    takes_evidence = serializers.BooleanField()
+
+
+class AskedSerializer(serializers.Serializer[Any]):
+    question = serializers.CharField(help_text="The heading above the claims.")
+    text_name = serializers.CharField(help_text="What to call the speech.")
+    claim_name = serializers.CharField(help_text="What to call a claim.")
+    language = serializers.CharField()
+    scale = serializers.CharField(help_text="`nominal`, or `ordinal` if the labels are in order.")
+    labels = ChoiceSerializer(many=True, help_text="Those that this unit offers, in order.")
 
 
 class ChangesSerializer(serializers.Serializer[Any]):
@@ -56,7 +72,8 @@ class ChangesSerializer(serializers.Serializer[Any]):
 
 class AssignmentSerializer(ChangesSerializer):
     id = serializers.UUIDField()
-    topic = serializers.CharField()
+    topic = serializers.CharField(allow_blank=True)
+    context = serializers.CharField(allow_blank=True, help_text="To show above the text.")  # type: ignore[assignment]
     scheme = serializers.ChoiceField(Scheme.choices)
     text = serializers.CharField(help_text="The speech, or a sentence-level unit's sentences.")
     audio_url = serializers.CharField(allow_null=True)
@@ -65,7 +82,8 @@ class AssignmentSerializer(ChangesSerializer):
     )
     expires_at = serializers.DateTimeField()
     claims = ClaimSerializer(many=True)
-    labels = serializers.ListField(child=serializers.ChoiceField(LABELS))
+    labels = serializers.ListField(child=serializers.CharField(), help_text="The keys on offer.")
+    task = AskedSerializer()
     guidelines_version = serializers.IntegerField()
     answers = AnswersField(help_text="The autosaved draft.")
     evidence = EvidenceField(help_text="The draft's evidence.")
@@ -116,7 +134,8 @@ class OfferSerializer(ProspectSerializer):
 class AmendmentSerializer(serializers.Serializer[Any]):
     answers = AnswersField()
     evidence = EvidenceField(
-        required=False, help_text="Key of a mentioned claim -> places in `sentences`, from 0."
+        required=False,
+        help_text="Claim key -> places in `sentences`, from 0. Its label must take evidence.",
     )
 
 
@@ -166,8 +185,8 @@ class CorrectionSerializer(serializers.Serializer[Any]):
     key = serializers.CharField()
     text = serializers.CharField()
     sentence = serializers.CharField(help_text="Empty in the speech scheme.")
-    given = serializers.ChoiceField(LABELS)
-    answer = serializers.ChoiceField(LABELS)
+    given = serializers.CharField(help_text="A label's key.")
+    answer = serializers.CharField(help_text="A label's key.")
     is_right = serializers.BooleanField()
     reason = serializers.CharField()
 

@@ -9,19 +9,20 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from annotation import world
 from annotation.errors import ConflictError, InputError
-from annotation.labels import CAPTIONS
-from annotation.models import Assignment
+from annotation.models import Assignment, SupersededJudgment
 from annotation.people.access import Access, Right, access_assignment, account_of
 from annotation.serving import amending, leasing
 from annotation.serving.evidence import Marks
 from annotation.serving.served_unit import served_unit_of
 from annotation.views.base import page
 from annotation.views.desk import desk_context, posted_answers
+from annotation.views.desk_words import minutes_to_amend, words_for_amending, words_for_answering
 
 
 @login_required
@@ -43,7 +44,7 @@ def amend_last(request: HttpRequest, access: Access) -> HttpResponse:
     latest = amending.latest_first(access.member.pk).first()
     if latest and latest.assignment:
         return redirect("amend", latest.assignment.public_id)
-    messages.error(request, "You have submitted no unit, so there is nothing to amend.")
+    messages.error(request, _("You have submitted no unit, so there is nothing to amend."))
     return redirect("work", access.project.slug)
 
 
@@ -52,12 +53,12 @@ def offer_to_amend(request: HttpRequest, assignment: Assignment) -> HttpResponse
     answers, marks = posted_answers(request), _posted_marks(request)
     submitted = amending.submitted_in(assignment, assignment.judgment)
     if not submitted.differs_from(submitted.answers | answers, {**submitted.evidence, **marks}):
-        messages.info(request, "You have already submitted that unit.")
+        messages.info(request, _("You have already submitted that unit."))
     elif obstacle := amending.why_not_amendable(assignment):
-        refusal = "You have already submitted that unit with other answers, and those stand."
+        refusal = _("You have already submitted that unit with other answers, and those stand.")
         messages.error(request, f"{refusal} {obstacle}")
     else:
-        alert = (
+        alert = _(
             "You have already submitted that unit with other answers. "
             "Save to put these in their place, or cancel to keep those."
         )
@@ -70,12 +71,17 @@ def _save(request: HttpRequest, assignment: Assignment) -> HttpResponse:
     try:
         amending.amend(assignment=assignment, answers=answers)
     except ConflictError as error:
-        messages.error(request, f"Nothing was changed. {error}")
+        refusal = _("Nothing was changed.")
+        messages.error(request, f"{refusal} {error}")
     except InputError:
-        alert = "Each claim needs one of the answers that it offers."
+        alert = _("Each item needs one of the answers that it offers.")
         return _page(request, assignment, answers, alert=alert, status=400)
     else:
-        messages.success(request, "Your answers are saved. Thank you.")
+        # The page's script has sent the answers already, so the call above may be a repeat.
+        if SupersededJudgment.objects.filter(judgment__assignment=assignment).exists():
+            messages.success(request, _("Your answers are saved. Thank you."))
+        else:
+            messages.info(request, _("You changed nothing, so your answers stand as they were."))
     return _back_to_work(assignment)
 
 
@@ -117,17 +123,22 @@ def _page(
         answers=answers,
         assignment=assignment,
     )
-    captions = CAPTIONS | dict(context["choices"])
-    time_left = amending.deadline_of(assignment.judgment) - world.now()
+    task = assignment.member.project.task
+    captions = task.captions | {choice.key: choice.caption for choice in context["choices"]}
+    seconds_left = (amending.deadline_of(assignment.judgment) - world.now()).total_seconds()
+    minutes_left = math.ceil(seconds_left / 60)
     context |= {
         "assignment": assignment,
         "held": held,
         "alert": alert,
-        "minutes_left": math.ceil(time_left.total_seconds() / 60),
+        "time_left": minutes_to_amend(minutes_left) % {"count": minutes_left},
+        "words": words_for_answering(task) | words_for_amending(captions),
         "start": {
+            "withoutEvidence": task.absent_key,
+            "secondsLeft": seconds_left,
             "answers": answers,
             "evidence": {**submitted.evidence, **(marks or {})},
-            "submitted": {key: captions[label] for key, label in submitted.answers.items()},
+            "submitted": submitted.answers,
         },
     }
     return render(request, "annotation/amend.html", context, status=status)

@@ -1,10 +1,97 @@
-"""The answers that the annotation page offers for each claim."""
+"""How the annotation page lays out and colours a claim's choices. desk.css has the classes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import cycle
+from unicodedata import east_asian_width
 
-from annotation.task.definition import Task
+from django.utils.html import conditional_escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from annotation.sentences.direction import direction_of
+from annotation.task.definition import MOST_LABELS, ORDINAL, Task, TaskLabel
+
+# What fits in one row, in characters, and what a button takes besides its caption.
+BESIDE_A_CLAIM, ACROSS_A_PHONE, ACROSS_A_PANE = 37, 38, 84
+PADDING, TIGHT_PADDING = 3, 1
+LONGEST_CAPTION_IN_A_ROW = 30
+
+POSITIVE_TONES = ("green", "blue", "teal", "violet")
+NEGATIVE_TONES = ("red", "amber", "pink")
+NEUTRAL_TONES = ("blue", "amber", "violet", "teal", "pink")
 
 
-def choices_of(task: Task, offered: Sequence[str], *, by_sentence: bool) -> list[tuple[str, str]]:
-    captions = ["Yes", "No"] if by_sentence else [task.captions[key] for key in offered]
-    return list(zip(offered, captions, strict=True))
+@dataclass(frozen=True)
+class Choice:
+    key: str
+    caption: str
+    help: str
+    tone: str
+
+
+def is_scale(task: Task, labels: Sequence[TaskLabel]) -> bool:
+    return task.scale == ORDINAL and len(labels) == len(task.labels) > 2
+
+
+def layout_of(labels: Sequence[TaskLabel]) -> str:
+    """The most compact layout in which no word of a caption is broken."""
+    captions = [_width(label.caption) for label in labels]
+    if sum(captions) + PADDING * len(labels) <= BESIDE_A_CLAIM:
+        return "beside"
+    if max(captions) > LONGEST_CAPTION_IN_A_ROW:
+        return "in-list"
+    longest_words = sum(max(map(_width, label.caption.split())) for label in labels)
+    if longest_words + TIGHT_PADDING * len(labels) <= ACROSS_A_PHONE:
+        return "in-row"
+    fits_a_pane = longest_words + PADDING * len(labels) <= ACROSS_A_PANE
+    return "in-wide-row" if fits_a_pane else "in-list"
+
+
+def coloured(task: Task, labels: Sequence[TaskLabel]) -> list[Choice]:
+    return [
+        Choice(label.key, label.caption, label.help, f"tone-{tone}")
+        for label, tone in zip(labels, _tones(task, labels), strict=True)
+    ]
+
+
+def radios(
+    choices: Sequence[Choice], keys: Sequence[str], answers: Mapping[str, str]
+) -> Iterator[SafeString]:
+    """The buttons of each claim. A template takes many times longer over a page's 180."""
+    around = [
+        (
+            choice.key,
+            format_html(
+                '<label class="choice {}"><input type="radio" value="{}"', choice.tone, choice.key
+            ),
+            format_html(
+                '><span dir="{}">{}</span></label>', direction_of(choice.caption), choice.caption
+            ),
+        )
+        for choice in choices
+    ]
+    for key in keys:
+        name = f' name="claim-{conditional_escape(key)}"'
+        buttons = (
+            f"{before}{name}{' checked' if label == answers.get(key) else ''}{after}"
+            for label, before, after in around
+        )
+        yield mark_safe("".join(buttons))
+
+
+def _tones(task: Task, labels: Sequence[TaskLabel]) -> list[str]:
+    """By place and side. The last label that is not positive is the quiet one."""
+    if is_scale(task, labels):
+        step = (MOST_LABELS - 1) / (len(labels) - 1)
+        return [str(round(place * step)) for place in range(len(labels))]
+    positive = cycle(POSITIVE_TONES)
+    others = cycle(NEGATIVE_TONES if task.has_positive else NEUTRAL_TONES)
+    quiet = task.negative_keys[-1:] if task.has_positive else ()
+    return [
+        "grey" if label.key in quiet else next(positive if label.positive else others)
+        for label in labels
+    ]
+
+
+def _width(text: str) -> int:
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)

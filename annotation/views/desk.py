@@ -7,17 +7,21 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils import translation
+from django.utils.text import capfirst
 
 from annotation.db.prepared import prepared
 from annotation.models import Assignment, Project, Scheme, Speech, Unit
 from annotation.people.public_links import audio_path
+from annotation.sentences.direction import direction_of
 from annotation.sentences.paragraphs import sentences_by_paragraph
+from annotation.serving.choices import choices_of
 from annotation.serving.evidence import takes_evidence
 from annotation.serving.served_unit import Line, ServedUnit
 from annotation.serving.wordings import text_shown
 from annotation.task.definition import Task
 from annotation.texts import guidelines_of, render_markdown
-from annotation.views.choices import choices_of
+from annotation.views.choices import coloured, is_scale, layout_of, radios
+from annotation.views.desk_words import has_papers_words
 
 # As text, since a language's decimal comma would not be a number to the script.
 SPEEDS = ("0.75", "1", "1.25", "1.5", "1.75", "2")
@@ -97,16 +101,31 @@ def _plain_context(
     answers: Mapping[str, str],
     by_sentence: bool,
 ) -> dict[str, Any]:
+    labels = choices_of(task, offered, by_sentence=by_sentence)
+    choices = coloured(task, labels)
+    laid_out = [] if by_sentence else sentences_by_paragraph(text, language)
+    buttons = radios(choices, [line.key for line in lines], answers)
     return {
         "task": task,
+        "has_papers_words": has_papers_words(task),
         "topic": topic,
+        "title": topic or capfirst(task.text_name),
         "speech_context": context,
         "by_sentence": by_sentence,
-        "paragraphs": [] if by_sentence else sentences_by_paragraph(text, language),
-        "claims": [(line, answers.get(line.key)) for line in lines],
-        "choices": choices_of(task, offered, by_sentence=by_sentence),
+        "yes_means": " / ".join(task.captions[key] for key in task.positive_keys),
+        "paragraphs": [(_direction(pieces), pieces) for pieces in laid_out],
+        "claims": list(zip(lines, buttons, strict=True)),
+        "has_notes": any(line.note for line in lines),
+        "choices": choices,
+        "has_help": any(label.help for label in task.labels),
+        "layout": layout_of(labels),
+        "is_scale": is_scale(task, labels),
         "guidelines": render_markdown(guidelines),
     }
+
+
+def _direction(pieces: Sequence[tuple[str, int, str]]) -> str:
+    return direction_of("".join(space + words for space, _, words in pieces))
 
 
 def posted_answers(request: HttpRequest) -> dict[str, str]:

@@ -9,6 +9,7 @@ from django.contrib.auth.decorators import login_required
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -19,9 +20,11 @@ from annotation.models.work import ACTIVITY_FIELDS
 from annotation.people.access import access_assignment, account_of
 from annotation.sentences.paragraphs import paragraphs
 from annotation.serving import amending, feedback, judging, leasing, notices, quiz, skips
+from annotation.serving.choices import choices_of
 from annotation.serving.served_unit import AnswersError, served_unit_of
 from annotation.views.amend import offer_to_amend
 from annotation.views.desk import desk_context, posted_answers
+from annotation.views.desk_words import has_papers_words, still_unanswered, words_for_answering
 from annotation.views.lobby import to_next_unit
 from annotation.views.repeats import idempotent
 
@@ -39,7 +42,10 @@ def annotate(request: HttpRequest, public_id: UUID) -> HttpResponse:
     elif request.method == "POST":
         return _submit(request, assignment)
     if assignment.is_finished:
-        messages.info(request, f"You have already {assignment.state} that unit.")
+        if assignment.state == Assignment.State.SUBMITTED:
+            messages.info(request, _("You have already submitted that unit."))
+        else:
+            messages.info(request, _("You have already skipped that unit."))
         return redirect("work", assignment.member.project.slug)
     if assignment.unit.is_withdrawn:
         return _leave_withdrawn(request, assignment)
@@ -63,7 +69,7 @@ def skip(request: HttpRequest, public_id: UUID) -> HttpResponse:
     else:
         if assignment.unit.is_withdrawn:
             return _leave_withdrawn(request, assignment)
-        messages.success(request, "Skipped. You will not get that unit again.")
+        messages.success(request, _("Skipped. You will not get that unit again."))
     return to_next_unit(request, assignment.member)
 
 
@@ -75,13 +81,19 @@ def corrections(request: HttpRequest, public_id: UUID) -> HttpResponse:
     found = quiz.corrections_of(assignment)
     if found is None:
         raise Http404
-    unit = assignment.unit
+    unit, project = assignment.unit, assignment.member.project
+    task, by_sentence = project.task, unit.batch.scheme == Scheme.SENTENCE
+    choices = choices_of(task, task.offered(unit.batch.labels), by_sentence=by_sentence)
+    captions = task.captions | {choice.key: choice.caption for choice in choices}
+    wrong_first = sorted(found, key=lambda correction: correction.is_right)
     context = {
-        "project": assignment.member.project,
-        "corrections": found,
+        "project": project,
+        "has_papers_words": has_papers_words(task),
+        "corrections": [(one, captions[one.given], captions[one.answer]) for one in wrong_first],
         "right": sum(correction.is_right for correction in found),
         "record": quiz.record_of(assignment.member),
-        "paragraphs": paragraphs(unit.speech.text) if unit.batch.scheme == Scheme.SPEECH else [],
+        "speech_context": unit.speech.context,
+        "paragraphs": [] if by_sentence else paragraphs(unit.speech.text),
     }
     return render(request, "annotation/corrections.html", context)
 
@@ -105,7 +117,7 @@ def _submit(request: HttpRequest, assignment: Assignment) -> HttpResponse:
             return _leave_withdrawn(request, assignment)
         if assignment.unit.kind == Unit.Kind.TEST:
             return redirect("corrections", assignment.public_id)
-        messages.success(request, "Your answers are submitted. Thank you.")
+        messages.success(request, _("Your answers are submitted. Thank you."))
     if request.POST.get("then") == "stop":
         return redirect("work", assignment.member.project.slug)
     return to_next_unit(request, assignment.member)
@@ -122,7 +134,7 @@ def _page(
     answers: Mapping[str, str],
     unanswered: list[str] | None = None,
 ) -> HttpResponse:
-    member, unit = assignment.member, assignment.unit
+    member, unit, task = assignment.member, assignment.unit, assignment.member.project.task
     context = desk_context(
         member.project,
         unit,
@@ -142,7 +154,9 @@ def _page(
         "units_for_a_skip": skips.UNITS_FOR_A_SKIP,
         "unanswered": unanswered or [],
         "max_report": feedback.MAX_CHARACTERS,
+        "words": words_for_answering(task),
         "start": {
+            "withoutEvidence": task.absent_key,
             "answers": assignment.draft,
             "evidence": assignment.draft_evidence,
             "revision": assignment.draft_revision,
@@ -151,6 +165,8 @@ def _page(
             **notices.changes_to(assignment),
         },
     }
+    if unanswered:
+        context["complaint"] = still_unanswered(task, len(unanswered)) % {"count": len(unanswered)}
     status = 200 if unanswered is None else 400
     return render(request, "annotation/annotate.html", context, status=status)
 

@@ -32,7 +32,7 @@ class Desk:
     def __init__(self, page, slug, name):
         self.page, self.slug, self.name = page, slug, name
         self.claims = page.locator(".claim")
-        self.text = page.get_by_role("article", name="Text of the speech")
+        self.text = page.get_by_role("article")
         self.status = page.locator("#save-status")
         self.alert = page.locator("#sheet-alert")
         self.submit_button = page.locator("#submit-unit")

@@ -1,6 +1,7 @@
 // The annotation page: joins the claims, the autosave, the player and the keyboard.
 
 import { Activity } from "./activity.js";
+import { countDown, showChanges } from "./amending.js";
 import { csrfToken, isSignedOut, send } from "./api.js";
 import { Autosave } from "./autosave.js";
 import { Claims } from "./claims.js";
@@ -9,17 +10,7 @@ import { Evidence } from "./evidence.js";
 import { keepPlace } from "./place.js";
 import { Player } from "./player.js";
 import { bindShortcuts } from "./shortcuts.js";
-
-const STATUS = {
-  saving: "Saving…",
-  saved: "Saved",
-  unsaved: "Not saved yet",
-  offline: "Offline: kept on this device",
-  signedOut: "Signed out: reload to sign in",
-  closed: "Not saved: your access has ended",
-};
-const UNREACHABLE = "The server cannot be reached. Your answers are kept: submit again in a moment.";
-const CLOSED = "Your access to this project has ended, so this unit cannot be submitted. What you have earned is still paid.";
+import { forCount, withNumbers, words } from "./words.js";
 
 const $ = (selector) => document.querySelector(selector);
 const start = JSON.parse($("#start").textContent);
@@ -42,9 +33,9 @@ const autosave = new Autosave({
   activity: () => activity.totals,
   onStatus(status) {
     const line = $("#save-status");
-    say(line, STATUS[status]);
+    say(line, words.status[status]);
     line.classList.toggle("trouble", ["offline", "signedOut", "closed"].includes(status));
-    if (status === "saved" && $("#sheet-alert").textContent === UNREACHABLE) complain("");
+    if (status === "saved" && $("#sheet-alert").textContent === words.unreachable) complain("");
   },
   onSaved(reply) {
     if (reply.is_withdrawn) return showWithdrawn(reply.notice);
@@ -64,11 +55,11 @@ const autosave = new Autosave({
   },
 });
 
-const evidence = $("#evidence") && new Evidence({ form, text, claims, autosave });
+const evidence = $("#evidence") && new Evidence({ form, text, claims, autosave, withoutEvidence: start.withoutEvidence });
 
 // Writing the same words again would have a screen reader repeat them at every heartbeat.
-function say(element, words) {
-  if (element.textContent !== words) element.textContent = words;
+function say(element, sentence) {
+  if (element.textContent !== sentence) element.textContent = sentence;
 }
 
 function render() {
@@ -77,14 +68,10 @@ function render() {
   const max = claims.rows.length;
   const value = max - claims.unanswered.length;
   Object.assign($("#tally"), { max, value });
-  $("#answered").textContent = `${value} of ${max}`;
-  for (const row of isAmending ? claims.rows : []) {
-    const before = start.submitted[row.dataset.key];
-    const isChanged = before && row.querySelector(":checked + span")?.textContent !== before;
-    const { dataset } = row.querySelector(".claim-text");
-    if (isChanged) dataset.before = `Was: ${before}`;
-    else delete dataset.before;
-  }
+  const numbers = { done: value, total: max };
+  $("#tally-text .tight-only").textContent = withNumbers(words.tally, numbers);
+  $("#tally-text .roomy-only").textContent = withNumbers(words.tallyInFull, numbers);
+  if (isAmending) showChanges(claims, start.submitted);
 }
 
 function complain(text) {
@@ -94,8 +81,7 @@ function complain(text) {
 
 function complainOfUnanswered() {
   const count = form.querySelectorAll(".unanswered").length;
-  const need = count === 1 ? "claim still needs" : "claims still need";
-  complain(count ? `${count} ${need} an answer.` : "");
+  complain(count ? forCount(words.unanswered, count) : "");
 }
 
 function showWithdrawn(notice) {
@@ -121,7 +107,7 @@ function post(fields) {
 
 // The server compares this page's answers with any that were submitted, and offers to amend.
 function leaveFinishedUnit() {
-  const marks = Object.entries(evidence?.ofMentionedClaims ?? {});
+  const marks = Object.entries(evidence?.inForce ?? {});
   const fields = marks.flatMap(([key, sentences]) => sentences.map((n) => [`evidence-${key}`, n]));
   post([["is_overtaken", ""], ...fields]);
 }
@@ -137,15 +123,15 @@ async function submit(then) {
   setSubmitting(true);
   const { status, body } = await send("POST", form.dataset.submitUrl, {
     answers: claims.answers,
-    evidence: evidence?.ofMentionedClaims,
+    evidence: evidence?.inForce,
     ...activity?.totals,
   });
   if (status === 200) return post([["then", then]]);
   setSubmitting(false);
   if (status === 409 && !isAmending) leaveFinishedUnit();
   else if (body.missing?.length > 0) location.replace(location.pathname);
-  else if (isSignedOut(status)) complain("You are signed out. Reload and sign in: your answers are kept.");
-  else complain(status === 404 ? CLOSED : (body.detail ?? UNREACHABLE));
+  else if (isSignedOut(status)) complain(words.signedOut);
+  else complain(status === 404 ? words.closed : (body.detail ?? words.unreachable));
 }
 
 form.addEventListener("change", ({ target }) => {
@@ -157,19 +143,13 @@ form.addEventListener("change", ({ target }) => {
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   if (claims.unanswered.length > 0) {
-    claims.pointOutUnanswered();
+    claims.pointOutUnanswered(words.needsAnswer);
     complainOfUnanswered();
     // The complaint takes its room from the list.
     claims.revealCurrent();
   } else if (!submitting) {
     submit(event.submitter?.value ?? "next");
   }
-});
-
-$("#more-text")?.addEventListener("click", ({ currentTarget: button }) => {
-  const moreText = $(".panes").classList.toggle("more-text");
-  button.textContent = moreText ? "Less text" : "More text";
-  claims.revealCurrent();
 });
 
 addEventListener("online", () => autosave.save());
@@ -180,6 +160,7 @@ document.addEventListener("visibilitychange", () => autosave.save());
 
 if (isAmending) {
   $("#cancel").addEventListener("click", () => autosave.stop());
+  countDown(start.secondsLeft);
 } else {
   // An idle tab lets its lease run out, so that the unit goes to someone who is there.
   const heartbeatSeconds = Math.min(30, start.leaseSeconds / 3);
@@ -191,4 +172,5 @@ bindDialogs();
 bindShortcuts({ claims, evidence, player: audio && new Player(audio), submit: $("#submit-unit") });
 render();
 claims.start({ isAmending });
+claims.revealCurrent();
 if (autosave.hasUnsaved) autosave.save();

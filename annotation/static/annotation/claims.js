@@ -21,6 +21,11 @@ export class Claims {
         this.#go(target.closest(".claim"));
       }
     });
+    form.querySelector("#more-text")?.addEventListener("click", ({ currentTarget: button }) => {
+      form.closest(".panes").classList.toggle("more-text");
+      for (const caption of button.children) caption.hidden = !caption.hidden;
+      this.revealCurrent();
+    });
   }
 
   get rows() {
@@ -65,7 +70,13 @@ export class Claims {
 
   start({ isAmending }) {
     this.#mark(isAmending ? this.#rows[0] : this.unanswered[0]);
-    this.revealCurrent();
+  }
+
+  toggleNote() {
+    const note = this.latest.querySelector(".note");
+    if (!note) return;
+    note.open = !note.open;
+    this.latest.scrollIntoView({ block: "nearest" });
   }
 
   focusLatest() {
@@ -103,9 +114,12 @@ export class Claims {
     if (row) this.#go(row);
   }
 
-  pointOutUnanswered() {
+  pointOutUnanswered(remark) {
     const open = this.unanswered;
-    for (const row of open) row.classList.add("unanswered");
+    for (const row of open) {
+      row.classList.add("unanswered");
+      row.querySelector(".claim-text").dataset.missing = remark;
+    }
     this.#go(open[0]);
   }
 

@@ -1,4 +1,5 @@
 import { send } from "./api.js";
+import { words } from "./words.js";
 
 const TOAST_MS = 4000;
 
@@ -9,6 +10,10 @@ export function bindDialogs() {
     button.addEventListener("click", () => dialog.showModal());
   }
   for (const message of document.querySelectorAll("[data-message]")) fade(message);
+  // The page holds each answer's help once, in its dialog.
+  document.querySelectorAll(".meanings dd").forEach(({ textContent: help }, place) => {
+    for (const radio of document.querySelectorAll(`.choice:nth-child(${place + 1}) input`)) radio.title = help;
+  });
 }
 
 export function bindProblemForm() {
@@ -19,12 +24,12 @@ export function bindProblemForm() {
     const { status, body } = await send("POST", form.dataset.url, { problem: form.problem.value });
     alert.hidden = status === 200;
     if (status !== 200) {
-      alert.textContent = body.detail ?? "The server cannot be reached. Try again in a moment.";
+      alert.textContent = body.detail ?? words.notReported;
       return;
     }
     form.reset();
     form.closest("dialog").close();
-    toast("Your report is with the admins. Thank you.");
+    toast(words.reported);
   });
 }
 

@@ -1,20 +1,24 @@
 // Evidence: the sentences of the speech that support the current claim, by pointer or by keys.
 
 import { keyOf } from "./keys.js";
+import { forCount, withNumbers, words } from "./words.js";
 
-const STEPS = { arrowdown: 1, arrowright: 1, j: 1, arrowup: -1, arrowleft: -1, k: -1 };
+const STEPS = { arrowdown: 1, j: 1, arrowup: -1, k: -1 };
+const SIDEWAYS = { arrowright: 1, arrowleft: -1 };
 
 export class Evidence {
   #text;
   #claims;
   #autosave;
+  #withoutEvidence;
   // A sentence that runs across two paragraphs has a piece in each.
   #pieces;
 
-  constructor({ form, text, claims, autosave }) {
+  constructor({ form, text, claims, autosave, withoutEvidence }) {
     this.#text = text;
     this.#claims = claims;
     this.#autosave = autosave;
+    this.#withoutEvidence = withoutEvidence;
     this.#pieces = [...text.querySelectorAll("[data-sentence]")];
     form.addEventListener("claimchange", () => this.show());
     text.addEventListener("click", ({ target }) => {
@@ -27,15 +31,15 @@ export class Evidence {
     document.querySelector("#evidence").hidden = false;
   }
 
-  // Marks outlive a slip to "No mention", but are not submitted with it.
-  get ofMentionedClaims() {
+  // Marks outlive a slip to the label that takes none, but are not submitted with it.
+  get inForce() {
     const { evidence, answers } = this.#autosave;
-    const keys = this.#claims.rows.map((row) => row.dataset.key).filter((key) => answers[key] !== "no_mention");
+    const keys = this.#claims.rows.map((row) => row.dataset.key).filter((key) => answers[key] !== this.#withoutEvidence);
     return Object.fromEntries(Object.entries(evidence).filter(([key]) => keys.includes(key)));
   }
 
   show() {
-    const evidence = this.ofMentionedClaims;
+    const evidence = this.inForce;
     const marked = evidence[this.#key] ?? [];
     for (const piece of this.#pieces) {
       const isMarked = marked.includes(Number(piece.dataset.sentence));
@@ -45,7 +49,7 @@ export class Evidence {
     for (const row of this.#claims.rows) {
       const count = evidence[row.dataset.key]?.length;
       const { dataset } = row.querySelector(".claim-text");
-      if (count) dataset.evidence = count === 1 ? "1 sentence" : `${count} sentences`;
+      if (count) dataset.evidence = forCount(words.marked, count);
       else delete dataset.evidence;
     }
     this.#text.classList.toggle("can-mark", this.#canMark);
@@ -66,7 +70,7 @@ export class Evidence {
   }
 
   get #canMark() {
-    return this.#autosave.answers[this.#key] !== "no_mention";
+    return this.#autosave.answers[this.#key] !== this.#withoutEvidence;
   }
 
   get #hasFocus() {
@@ -74,10 +78,9 @@ export class Evidence {
   }
 
   get #hint() {
-    const claim = `claim ${this.#claims.rows.indexOf(this.#claims.latest) + 1}`;
-    if (!this.#canMark) return `You found no mention of ${claim}, so it has no evidence.`;
-    if (this.#hasFocus) return `Evidence for ${claim}: arrows move, Space marks, Esc returns.`;
-    return `Optional: pick the sentences that support ${claim}.`;
+    const invitation = this.#hasFocus ? words.evidenceKeys : words.evidenceHint;
+    const number = this.#claims.rows.indexOf(this.#claims.latest) + 1;
+    return withNumbers(this.#canMark ? invitation : words.noEvidence, { number });
   }
 
   #toggle(piece) {
@@ -89,7 +92,9 @@ export class Evidence {
   #onKey(event) {
     const [key, target] = [keyOf(event), event.target];
     if (!this.#hasFocus || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (Object.hasOwn(STEPS, key)) this.#focus(this.#pieces[this.#pieces.indexOf(target) + STEPS[key]] ?? target);
+    // Sideways, the next sentence is the way that the text runs, whichever way the page does.
+    const step = STEPS[key] ?? SIDEWAYS[key] * (target.matches(":dir(rtl)") ? -1 : 1);
+    if (step) this.#focus(this.#pieces[this.#pieces.indexOf(target) + step] ?? target);
     else if (key === " " || key === "enter") this.#toggle(target);
     else if (key === "escape") this.#claims.focusLatest();
     else return;

@@ -1,9 +1,14 @@
-// An admin's look at a unit: the desk, with nothing to save or submit.
+// An admin's look at a unit: the desk and its keys, with nothing to save or submit.
 
+import { Claims } from "./claims.js";
 import { bindDialogs } from "./dialogs.js";
 import { Player } from "./player.js";
+import { bindShortcuts } from "./shortcuts.js";
 
 const audio = document.querySelector("#audio");
-if (audio) new Player(audio);
+const form = document.querySelector("#sheet");
+const claims = new Claims(form);
+form.addEventListener("submit", (event) => event.preventDefault());
 bindDialogs();
-document.querySelector("#sheet").addEventListener("submit", (event) => event.preventDefault());
+bindShortcuts({ claims, player: audio && new Player(audio) });
+claims.start({ isAmending: false });

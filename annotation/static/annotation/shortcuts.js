@@ -1,25 +1,25 @@
-// The keyboard. The list that annotators see is in annotate_dialogs.html.
+// The keyboard. The list that annotators see is in keys_dialog.html.
 
 import { isTabbedTo, keyOf } from "./keys.js";
 import { recall, remember } from "./storage.js";
 
-const DIALOG_KEYS = { g: "guidelines", "?": "shortcuts" };
+const DIALOG_KEYS = { g: "guidelines", h: "meanings", "?": "shortcuts" };
 // Held down, these would answer the whole page or make the audio stutter.
 const NEVER_REPEATED = /^[\dp ]$/;
 
+// A preview has no `submit` button.
 export function bindShortcuts({ claims, evidence, player, submit }) {
   const speech = document.querySelector("#speech-text");
   const scrollSpeech = (screens) => speech?.scrollBy({ top: screens * speech.clientHeight });
-  const answer = (choice) => claims.answerAndMoveOn(choice) && submit.focus();
+  const answer = (choice) => claims.answerAndMoveOn(choice) && submit?.focus();
   const actions = {
-    1: () => answer(0),
-    2: () => answer(1),
-    3: () => answer(2),
+    ...Object.fromEntries([..."123456789"].map((digit) => [digit, () => answer(digit - 1)])),
     j: () => claims.move(1),
     k: () => claims.move(-1),
     arrowdown: () => claims.move(1),
     arrowup: () => claims.move(-1),
     n: () => claims.nextUnanswered(),
+    d: () => claims.toggleNote(),
     e: () => evidence?.toggleKeys(),
     s: () => scrollSpeech(0.4),
     w: () => scrollSpeech(-0.4),
@@ -38,13 +38,13 @@ export function bindShortcuts({ claims, evidence, player, submit }) {
 
   addEventListener("keydown", (event) => {
     // A withdrawn unit has left the page.
-    if (!submit.isConnected) return;
+    if (!document.querySelector("#sheet")) return;
     const dialog = document.querySelector("dialog[open]");
     // A tablet shows the keys once it is seen to have some.
     if (!dialog) document.body.classList.add("has-keys");
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !dialog) {
       event.preventDefault();
-      submit.click();
+      submit?.click();
     }
     if (!enabled.checked || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.target.matches("textarea")) return;
@@ -53,7 +53,7 @@ export function bindShortcuts({ claims, evidence, player, submit }) {
     if (key in DIALOG_KEYS && (!dialog || dialog.id === DIALOG_KEYS[key])) {
       event.preventDefault();
       if (dialog) dialog.close();
-      else document.getElementById(DIALOG_KEYS[key]).showModal();
+      else document.getElementById(DIALOG_KEYS[key])?.showModal();
     } else if (Object.hasOwn(actions, key) && !dialog && !belongsToControl(key, event.target, player)) {
       event.preventDefault();
       // Firefox presses a button when Space comes up, whatever became of its going down.
@@ -67,5 +67,5 @@ function belongsToControl(key, target, player) {
   if (key.startsWith("arrow")) return target.matches("select, audio, #speech-text");
   if (key !== " ") return false;
   if (target.matches("#speech-text")) return !player || isTabbedTo(target);
-  return target.matches("audio") || (isTabbedTo(target) && target.matches("button, select, input:not(:checked)"));
+  return target.matches("audio") || (isTabbedTo(target) && target.matches("button, summary, select, input:not(:checked)"));
 }
