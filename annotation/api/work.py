@@ -71,7 +71,8 @@ def _describe(slug: str, assignment: Assignment) -> dict[str, Any]:
         "sentences": split_sentences(text, assignment.language) if marking else [],
         "expires_at": assignment.expires_at,
         "claims": [
-            {"key": line.key, "text": line.text, "note": line.note} | ({} if is_whole else {"sentence": line.sentence})
+            {"key": line.key, "text": line.text, "note": line.note}
+            | ({} if is_whole else {"sentence": line.sentence})
             for line in served.lines
         ],
         "labels": served.labels,
