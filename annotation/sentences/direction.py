@@ -12,7 +12,7 @@ def direction_of(text: str) -> str:
     if text.isascii() or not _RIGHT_TO_LEFT.search(text):
         return "auto"
     lines = [line for line in text.splitlines() if _LETTER.search(line)]
-    return "rtl" if all(map(_is_mostly_right_to_left, lines)) else "auto"
+    return "rtl" if lines and all(map(_is_mostly_right_to_left, lines)) else "auto"
 
 
 def _is_mostly_right_to_left(line: str) -> bool:

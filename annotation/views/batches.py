@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotation.errors import InputError
+from annotation.languages import speaking
 from annotation.models import Batch, Unit
 from annotation.people.access import Access, Right
 from annotation.planning.batches import change_batch
@@ -111,8 +112,9 @@ def make_tests(request: HttpRequest, access: Access, batch_id: int) -> str:
 @page(Right.MANAGE)
 def preview_unit(request: HttpRequest, access: Access, batch_id: int, unit_id: int) -> HttpResponse:
     unit = get_object_or_404(_batch(access, batch_id).units, pk=unit_id)
-    context = desk_context(access.project, unit, sample_unit(unit))
-    return render(request, "annotation/preview.html", {**context, "unit": unit})
+    with speaking(access.project.task.language):
+        context = desk_context(access.project, unit, sample_unit(unit))
+        return render(request, "annotation/preview.html", {**context, "unit": unit})
 
 
 def _batch(access: Access, batch_id: int) -> Batch:

@@ -8,7 +8,6 @@ from unicodedata import east_asian_width
 from django.utils.html import conditional_escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from annotation.sentences.direction import direction_of
 from annotation.task.definition import MOST_LABELS, ORDINAL, Task, TaskLabel
 
 # What fits in one row, in characters, and what a button takes besides its caption.
@@ -58,23 +57,20 @@ def radios(
     choices: Sequence[Choice], keys: Sequence[str], answers: Mapping[str, str]
 ) -> Iterator[SafeString]:
     """The buttons of each claim. A template takes many times longer over a page's 180."""
-    around = [
+    parts = [
         (
             choice.key,
-            format_html(
-                '<label class="choice {}"><input type="radio" value="{}"', choice.tone, choice.key
-            ),
-            format_html(
-                '><span dir="{}">{}</span></label>', direction_of(choice.caption), choice.caption
-            ),
+            format_html('<label class="choice {}"><input type="radio"', choice.tone),
+            format_html('value="{}"', choice.key),
+            format_html("<span>{}</span></label>", choice.caption),
         )
         for choice in choices
     ]
     for key in keys:
-        name = f' name="claim-{conditional_escape(key)}"'
+        name, answer = f'name="claim-{conditional_escape(key)}"', answers.get(key)
         buttons = (
-            f"{before}{name}{' checked' if label == answers.get(key) else ''}{after}"
-            for label, before, after in around
+            f"{start} {name} {value}{' checked' if label == answer else ''}>{end}"
+            for label, start, value, end in parts
         )
         yield mark_safe("".join(buttons))
 

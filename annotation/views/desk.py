@@ -6,10 +6,10 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
-from django.utils import translation
 from django.utils.text import capfirst
 
 from annotation.db.prepared import prepared
+from annotation.languages import speaking
 from annotation.models import Assignment, Project, Scheme, Speech, Unit
 from annotation.people.public_links import audio_path
 from annotation.sentences.direction import direction_of
@@ -72,7 +72,7 @@ def sample_desk(
 
     `guidelines` is Markdown. The page has no link, and saves nothing.
     """
-    with translation.override(task.language):
+    with speaking(task.language):
         shown = _plain_context(
             task,
             text=text,

@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,20 +8,67 @@ from annotation.sentences.paragraphs import paragraphs, sentences_by_paragraph
 from annotation.sentences.splitting import split_sentences
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("One.\n\n\nTwo\nwrapped.", ["One.", "Two wrapped."]),
-        ("One.\nTwo\nwrapped.", ["One.", "Two wrapped."]),
-    ],
+PROSE = (
+    "The zoo in London opened in 1828, and was meant for study. It kept its animals in rows of "
+    "small cages, which visitors could walk along on Sundays. Nobody asked what the bears thought "
+    "of that, or whether they would have liked somewhere to hide. Things changed slowly."
 )
-def test_breaks_follow_the_text(text, expected):
-    assert paragraphs(text) == expected
+GERMAN = (
+    "Der Zoo in London wurde im Jahr 1828 eröffnet und war für die Forschung gedacht. Die Tiere "
+    "lebten in Reihen kleiner Käfige, an denen die Besucher am Sonntag entlanggehen konnten. "
+) * 2
+ARABIC = (
+    "افتتحت حديقة الحيوان في لندن قبل قرنين وكانت مخصصة للدراسة ولم يسأل أحد الدببة عن رأيها في ذلك. "
+    * 4
+)
+KEPT = {
+    "poem": "So much depends\nupon the rain\n  that falls all night.\nAnd then again",
+    "long verses": (
+        "This is the forest primeval, the murmuring pines and the hemlocks\n"
+        "Bearded with moss, and in garments green, indistinct in the twilight\n"
+        "Stand like Druids of eld, with voices sad and prophetic"
+    ),
+    "dialogue": (
+        "Ana: so what did you think when they first told you about the move\n"
+        "Ben: well I did not believe it at first and nor did anybody else\n"
+        "Ana: why not"
+    ),
+    "list": (
+        "- feed the bears before the gates open and note what they leave\n"
+        "- sweep the paths between the cages and empty all of the bins\n"
+        "    - also those by the gate"
+    ),
+    "numbered": "1. Feed them.\n2. Sweep.",
+}
+
+
+@pytest.mark.parametrize("text", KEPT.values(), ids=KEPT)
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_line_breaks_are_kept(text, ending):
+    assert paragraphs(f"{text}\n\n\n{text}\n".replace("\n", ending)) == [text, text]
+
+
+@pytest.mark.parametrize("width", [60, 72, 80, 120])
+@pytest.mark.parametrize("prose", [PROSE, GERMAN.strip(), ARABIC.strip()], ids=["en", "de", "ar"])
+def test_hard_wrapped_prose_flows_again_beside_a_poem(prose, width):
+    wrapped = textwrap.fill(prose, width)
+    assert paragraphs(f"{wrapped}\n\n{KEPT['poem']}\n\n{wrapped}") == [prose, KEPT["poem"], prose]
+
+
+def test_long_turns_of_a_dialogue_are_paragraphs_whether_wrapped_or_not():
+    turns = [f"Ana: {PROSE}", "Ben: Really?", f"Ana: {PROSE}"]
+    assert paragraphs("\n".join(turns)) == turns
+    assert paragraphs("\n".join(textwrap.fill(turn, 72) for turn in turns)) == turns
 
 
 @pytest.mark.parametrize(
     ("piece", "ending"),
-    [("This is a sentence. ", "."), ("no capitals here. ", "."), ("no punctuation ", "")],
+    [
+        ("This is a sentence. ", "."),
+        ("no capitals here. ", "."),
+        ("no punctuation ", ""),
+        ("动物园应该关闭。", "。"),
+    ],
 )
 def test_wall_of_text_is_divided(piece, ending):
     parts = paragraphs(piece * 200)

@@ -33,7 +33,7 @@ def test_api_gives_tests_and_claims_the_same_form(client, zoo):
     reply = signed_in(client, zoo, "ana").post("/api/v1/projects/zoo/next/")
     claims = reply.json()["assignment"]["claims"]
     assert sum(is_test(claim["text"]) for claim in claims) == 2
-    assert {tuple(claim) for claim in claims} == {("key", "text")}
+    assert {tuple(claim) for claim in claims} == {("key", "text", "note")}
     assert all(re.fullmatch("[0-9a-f]{16}", claim["key"]) for claim in claims)
 
 
