@@ -57,8 +57,8 @@ def test_keys_can_be_turned_off_and_tab_still_reaches_the_choices(desk):
     desk.press("1")
     assert desk.answers() == [None] * 4
     desk.text.focus()
-    # The first stop is the button for marking evidence.
-    desk.press(["Tab", "Tab", "Space", "Tab", "ArrowRight"])
+    # The first stops are the buttons for marking evidence and for the answers' help.
+    desk.press(["Tab", "Tab", "Tab", "Space", "Tab", "ArrowRight"])
     assert desk.answers() == [EXPLICIT, IMPLICIT, None, None]
 
 

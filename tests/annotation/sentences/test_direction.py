@@ -9,7 +9,7 @@ from annotation.sentences.direction import direction_of
         ("BBC قالت إن الحديقة أغلقت.", "rtl"),
         ("Ana: مرحبا بك هنا\n12\nBen: أهلا بك", "rtl"),
         ("The word for peace is سلام.", "auto"),
-        ("Hello to you\nمرحبا بك هنا", "auto"),
+        ("Hello to you\nمرحبا بك هنا", "auto"),  # noqa: RUF001
         ("Größe", "auto"),
     ],
 )

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from annotation.sentences.paragraphs import paragraphs, sentences_by_paragraph
 from annotation.sentences.splitting import split_sentences
 
-
 PROSE = (
     "The zoo in London opened in 1828, and was meant for study. It kept its animals in rows of "
     "small cages, which visitors could walk along on Sundays. Nobody asked what the bears thought "
