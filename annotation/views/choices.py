@@ -11,9 +11,9 @@ from django.utils.safestring import SafeString, mark_safe
 from annotation.task.definition import MOST_LABELS, ORDINAL, Task, TaskLabel
 
 # What fits in one row, in characters, and what a button takes besides its caption.
-BESIDE_A_CLAIM, ACROSS_A_PHONE, ACROSS_A_PANE = 37, 38, 84
+BESIDE_A_CLAIM, ACROSS_A_PHONE, ACROSS_A_PANE = 37, 38, 72
 PADDING, TIGHT_PADDING = 3, 1
-LONGEST_CAPTION_IN_A_ROW = 30
+LONGEST_CAPTION_IN_A_ROW, LONGEST_CAPTION_IN_A_GRID = 30, 14
 
 POSITIVE_TONES = ("green", "blue", "teal", "violet")
 NEGATIVE_TONES = ("red", "amber", "pink")
@@ -32,7 +32,7 @@ def is_scale(task: Task, labels: Sequence[TaskLabel]) -> bool:
     return task.scale == ORDINAL and len(labels) == len(task.labels) > 2
 
 
-def layout_of(labels: Sequence[TaskLabel]) -> str:
+def layout_of(task: Task, labels: Sequence[TaskLabel]) -> str:
     """The most compact layout in which no word of a caption is broken."""
     captions = [_width(label.caption) for label in labels]
     if sum(captions) + PADDING * len(labels) <= BESIDE_A_CLAIM:
@@ -42,6 +42,8 @@ def layout_of(labels: Sequence[TaskLabel]) -> str:
     longest_words = sum(max(map(_width, label.caption.split())) for label in labels)
     if longest_words + TIGHT_PADDING * len(labels) <= ACROSS_A_PHONE:
         return "in-row"
+    if not is_scale(task, labels):
+        return "in-grid" if max(captions) <= LONGEST_CAPTION_IN_A_GRID else "in-list"
     fits_a_pane = longest_words + PADDING * len(labels) <= ACROSS_A_PANE
     return "in-wide-row" if fits_a_pane else "in-list"
 

@@ -118,7 +118,7 @@ def _plain_context(
         "has_notes": any(line.note for line in lines),
         "choices": choices,
         "has_help": any(label.help for label in task.labels),
-        "layout": layout_of(labels),
+        "layout": layout_of(task, labels),
         "is_scale": is_scale(task, labels),
         "guidelines": render_markdown(guidelines),
     }

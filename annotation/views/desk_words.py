@@ -68,7 +68,7 @@ def _words_for_evidence(task: Task) -> dict[str, Any]:
     if task.absent_key:
         invitation = _("Optional: pick the sentences that support %(claim_name)s %(number)s.")
     else:
-        invitation = _("Optional: pick the sentences that decide %(claim_name)s %(number)s.")
+        invitation = _("Optional: pick the evidence for %(claim_name)s %(number)s.")
     keys = _("Evidence for %(claim_name)s %(number)s: arrows move, Space marks, Esc returns.")
     refusal = _("You answered “%(caption)s” to %(claim_name)s %(number)s, so it has no evidence.")
     return {

@@ -94,7 +94,7 @@ def test_nine_long_labels_take_one_key_each(sit_down, backstage, letters):
 def test_nine_long_labels_can_be_tapped_on_the_smallest_phone(sit_down, letters):
     desk = sit_down(letters, **phone(320, 568), reduced_motion="reduce")
     desk.page.get_by_role("button", name="What the answers mean").tap()
-    expect(desk.page.get_by_text("Help for answer 1.")).to_be_in_viewport()
+    expect(desk.page.get_by_role("dialog").get_by_text("Help for answer 1.")).to_be_in_viewport()
     click(desk.page, "Close")
     desk.claims.first.get_by_text("Details").tap()
     expect(desk.page.get_by_text("It means 1.")).to_be_in_viewport()

@@ -17,8 +17,7 @@ GERMAN = (
     "lebten in Reihen kleiner Käfige, an denen die Besucher am Sonntag entlanggehen konnten. "
 ) * 2
 ARABIC = (
-    "افتتحت حديقة الحيوان في لندن قبل قرنين وكانت مخصصة للدراسة ولم يسأل أحد الدببة عن رأيها في ذلك. "
-    * 4
+    "افتتحت حديقة الحيوان في لندن وكانت مخصصة للدراسة ولم يسأل أحد الدببة عن رأيها في ذلك كله. " * 4
 )
 KEPT = {
     "poem": "So much depends\nupon the rain\n  that falls all night.\nAnd then again",
