@@ -16,6 +16,7 @@ from labeljury.views import (
     schemes,
     speeches,
     status,
+    tasks,
 )
 
 handler404 = errors.not_found
@@ -38,6 +39,8 @@ of_project = [
     path("releases/<int:release_id>/", releases.release, name="release"),
     path("releases/<int:release_id>/delete/", releases.delete, name="delete-release"),
     path("members/<slug:pseudonym>/erase/", erasure.erase, name="erase-member"),
+    path("task/", tasks.task, name="task"),
+    path("task/task.toml", tasks.task_file, name="task-file"),
     path("settings/", projects.settings, name="settings"),
     path("settings/copy/", lifecycle.copy, name="copy-project"),
     path("settings/archive/", lifecycle.archive, name="project-archive"),

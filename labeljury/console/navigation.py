@@ -10,6 +10,7 @@ from annotation.people.access import Access, Right
 MENU = {
     "": [("Overview", "project", Right.READ)],
     "Task": [
+        ("Task", "task", Right.MANAGE),
         ("Speeches", "speeches", Right.READ),
         ("Uploads", "uploads", Right.READ),
         ("Tests", "tests", Right.MANAGE),

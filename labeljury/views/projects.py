@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from annotation.models import Project
+from annotation.models.projects import LABEL_SET_CHOICES
 from annotation.people.access import (
     Access,
     Right,
@@ -19,11 +20,17 @@ from annotation.people.access import (
     visible_projects,
 )
 from annotation.people.lent_secrets import needs_own_password
+from annotation.task.language_codes import about_translation
+from annotation.task.shipped import CLAIMS
 from annotation.views.base import WITH_FORM, page, posted, refusals_on, show
 from annotation.views.language import in_visitors_language
+from annotation.views.repeats import note_nothing_done
 from annotation.views.stale import EditForm
 from labeljury.projects.lifecycle import change_settings, create_project
 from labeljury.projects.settings import CHOICES, GROUPS, HELP, keys_under, setting_of
+from labeljury.projects.task_changes import Locks
+from labeljury.views.task_form import EDIT
+from labeljury.views.tasks import editor_context, task_form
 from quality.pay.currency_changes import unconverted_prices
 
 
@@ -34,12 +41,8 @@ class NewProjectForm(forms.Form):
         max_length=50,
         help_text="For addresses and commands: letters, digits and hyphens. It cannot be changed.",
     )
-    labels = forms.ChoiceField(
-        label="Answers",
-        initial="three",
-        widget=forms.RadioSelect,
-        choices=[("three", "Explicit, Implicit or No mention"), ("binary", "Mentioned or not")],
-    )
+    # The page leaves this to the settings, but a script may send it.
+    labels = forms.ChoiceField(choices=LABEL_SET_CHOICES, required=False)
 
 
 class SettingsForm(EditForm):
@@ -92,12 +95,22 @@ def new_project(request: HttpRequest) -> HttpResponse:
     account = account_of(request)
     if not may_create_projects(account):
         raise Http404
-    form = NewProjectForm(posted(request))
-    if form.is_valid():
-        with refusals_on(form):
-            slug = form.cleaned_data.pop("slug")
-            return redirect(create_project(slug=slug, settings=form.cleaned_data, actor=account))
-    context = {"form": form, "needs_own_password": needs_own_password(account, None)}
+    form = task_form(request, CLAIMS, stored={}, locks=Locks())
+    is_edit = EDIT in request.POST
+    project_form = NewProjectForm(None if is_edit else posted(request), initial=request.POST.dict())
+    if not form.errors and form.task and project_form.is_valid():
+        with refusals_on(project_form):
+            values = {key: value for key, value in project_form.cleaned_data.items() if value}
+            slug = values.pop("slug")
+            project = create_project(slug=slug, task=form.task, settings=values, actor=account)
+            for note in about_translation(project.task.language):
+                messages.info(request, note)
+            return redirect(project)
+    note_nothing_done(request)
+    context = editor_context(form) | {
+        "project_form": project_form,
+        "needs_own_password": needs_own_password(account, None),
+    }
     return render(request, "labeljury/new_project.html", context)
 
 

@@ -42,7 +42,7 @@ TABLE = [
         "upload api-uploads-detail api-uploads-load api-uploads-preview",
     ),
     (ADMINS, ADMINS, "replace-texts"),
-    (ADMINS, ADMINS, "guidelines consent settings log api-log-list"),
+    (ADMINS, ADMINS, "task task-file guidelines consent settings log api-log-list"),
     (ADMINS, ADMINS, "batches new-batch batch batch-state make-tests unit"),
     (ADMINS, ADMINS, "api-batches-list api-batches-plan api-batches-detail api-batches-make-tests"),
     (ADMINS, ADMINS, "review-state withdraw-speech restore-speech delete-speech"),

@@ -264,6 +264,7 @@ FORMS = [
     # A project and its texts
     Form("new-project", "Create the project", ADDS, {"title": "New", "slug": "new"}),
     Form("dismiss-need", "Dismiss", ENDS, on="project", given=with_failed_job),
+    Form("task", "Save the task", {"help-0": "Theirs"}, {"help-0": "Mine"}),
     Form("settings", "Save the settings", {"title": "Theirs"}, {"title": "Mine"}),
     Form("copy-project", "Create the copy", ADDS, {"slug": "copy"}),
     Form("archive-project", "Archive the project", archive, on="project-archive"),

@@ -12,7 +12,7 @@ NOT_FOR_AN_ADMIN = {
     *("assignment", "amend", "amend-last", "corrections", "skip"),
     *("study-link", "study-end", "study-exit"),
 }
-NOT_PAGES = {"audio", "health", "home", "payout-file"}
+NOT_PAGES = {"audio", "health", "home", "payout-file", "task-file"}
 ONLY_OF_BUTTONS = [
     *("announcement_id", "spot_check_id", "feedback_id"),
     *("invitation_id", "token_id", "separation_id"),

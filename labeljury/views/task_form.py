@@ -1,0 +1,215 @@
+"""The form of a task. Its buttons add, move and remove labels on the server, so it needs no script."""
+
+from dataclasses import asdict
+from itertools import count, takewhile
+from typing import Any
+
+from django import forms
+from django.core.exceptions import BadRequest
+from django.http import QueryDict
+
+from annotation.errors import InputError
+from annotation.task.checks import MOST_CHARACTERS, TaskError, checked_task
+from annotation.task.definition import FEWEST_LABELS, MOST_LABELS, NOMINAL, ORDINAL, Task
+from annotation.task.files import task_named
+from annotation.task.language_codes import is_translated, language_name, language_names
+from annotation.views.stale import EditForm
+from labeljury.projects.task_changes import Locks
+
+# The name of each button that changes the form and saves nothing.
+EDIT = "edit"
+# The language that the form's texts are in, which is the chosen one once they are translated.
+SHOWN_IN = "shown_in"
+WORDS = ("question", "text_name", "claim_name")
+LABEL_TEXTS = ("caption", "key", "help")
+LABEL_PARTS = (*LABEL_TEXTS, "positive")
+
+
+def _text(part: str, label: str, help_text: str = "") -> forms.CharField:
+    # `checked_task` does the checking, as it does for a file.
+    attributes = {"maxlength": MOST_CHARACTERS[part], "dir": "auto"}
+    widget = (
+        forms.Textarea(attributes | {"rows": 1}) if part == "help" else forms.TextInput(attributes)
+    )
+    return forms.CharField(label=label, required=False, help_text=help_text, widget=widget)
+
+
+class TaskForm(EditForm):
+    """Once it is valid, `task` is what it says. It shows `shown` until it is sent."""
+
+    question = _text("question", "Question", "The heading above the claims.")
+    text_name = _text("text_name", "Word for a speech", "Such as article or interview.")
+    claim_name = _text("claim_name", "Word for a claim", "Such as statement or code.")
+    language = forms.CharField(
+        required=False,
+        widget=forms.Select,
+        help_text="Of annotators' pages, and for splitting texts into sentences.",
+    )
+    shown_in = forms.CharField(required=False, widget=forms.HiddenInput)
+    scale = forms.ChoiceField(
+        required=False,
+        choices=[
+            (NOMINAL, "Nominal: the labels have no order"),
+            (ORDINAL, "Ordinal: they are steps"),
+        ],
+    )
+    shuffle = forms.BooleanField(
+        label="Shuffle the claims for each annotator",
+        required=False,
+        help_text="Otherwise they keep their file's order, as a codebook or a rubric should.",
+    )
+
+    def __init__(
+        self, data: QueryDict | None, *, shown: Task, stored: dict[str, str], locks: Locks
+    ) -> None:
+        super().__init__(data, stored=stored, initial=_fields_of(shown))
+        self.locks, self.task = locks, None if self.is_bound else shown
+        self.n_rows = len(shown.labels) if data is None else len(_rows_in(data))
+        for place in range(self.n_rows):
+            self._add_label_fields(place)
+        self.fields["language"].widget.choices = _languages(self["language"].value())
+        if locks.shuffle:
+            self.fields["shuffle"].widget = forms.HiddenInput()
+
+    def _add_label_fields(self, place: int) -> None:
+        parts: dict[str, forms.Field] = {part: _text(part, part.title()) for part in LABEL_TEXTS}
+        parts["positive"] = forms.BooleanField(label="Positive", required=False)
+        if self.locks.labels:
+            parts["key"].widget.attrs["readonly"] = True
+            parts["positive"].widget = forms.HiddenInput()
+        else:
+            parts["key"].widget.attrs["placeholder"] = "From the caption"
+        self.fields.update({f"{part}-{place}": field for part, field in parts.items()})
+
+    def rows(self) -> list[dict[str, Any]]:
+        rows = [{part: self[f"{part}-{n}"] for part in LABEL_PARTS} for n in range(self.n_rows)]
+        return [row | {"is_positive": _is_on(row["positive"].value())} for row in rows]
+
+    def is_shuffled(self) -> bool:
+        return _is_on(self["shuffle"].value())
+
+    def may_add(self) -> bool:
+        return self.n_rows < MOST_LABELS
+
+    def may_remove(self) -> bool:
+        return self.n_rows > FEWEST_LABELS
+
+    def clean(self) -> None:
+        try:
+            self.task = _task_in(self.data)
+        except TaskError as error:
+            places = _filled_places(self.data)
+            for fault in error.faults:
+                name = fault.key if fault.label is None else f"{fault.key}-{places[fault.label]}"
+                if name in self.fields:
+                    self.add_error(name, fault.message)
+                else:
+                    self.add_error(None, fault.message)
+
+    def faults(self) -> list[str]:
+        """Each with the name of its field, for a list that stands apart from them."""
+        return [
+            f"{self._name_of(name)}{message}"
+            for name, messages in self.errors.items()
+            for message in messages
+        ]
+
+    def _name_of(self, name: str) -> str:
+        part, _, place = name.partition("-")
+        if place:
+            return f"Label {int(place) + 1}, {part}: "
+        return f"{self[name].label}: " if name in self.fields else ""
+
+
+def edited(sent: QueryDict) -> QueryDict:
+    """The form's data after the button that was pressed, and in the language that is chosen."""
+    data, rows = sent.copy(), _rows_in(sent)
+    action, _, subject = sent[EDIT].partition(":")
+    place = int(subject) if subject in map(str, range(len(rows))) else None
+    if action == "start":
+        return _starting_from(subject, data)
+    if action == "add":
+        rows.append(dict.fromkeys(LABEL_PARTS, ""))
+    elif action == "remove" and place is not None:
+        del rows[place]
+    elif action in ("up", "down") and place is not None:
+        rows.insert(max(place - 1, 0) if action == "up" else place + 1, rows.pop(place))
+    _put_rows(data, rows)
+    if data.get("language") != data.get(SHOWN_IN):
+        _translate(data)
+    return data
+
+
+def _starting_from(name: str, data: QueryDict) -> QueryDict:
+    try:
+        task = task_named(name, language=data.get("language") or "en")
+    except InputError as error:
+        raise BadRequest(str(error)) from None
+    _put_rows(data, [])
+    for field, value in _fields_of(task).items():
+        data[field] = str(value)
+    return data
+
+
+def _translate(data: QueryDict) -> None:
+    try:
+        task = _task_in(data)
+    except TaskError:
+        return  # The form says what is wrong, and its texts follow once that is mended.
+    texts = {word: getattr(task, word) for word in WORDS}
+    for place, label in zip(_filled_places(data), task.labels, strict=True):
+        texts |= {f"caption-{place}": label.caption, f"help-{place}": label.help}
+    for field, text in texts.items():
+        if data.get(field):
+            data[field] = text
+    data[SHOWN_IN] = task.language
+
+
+def _task_in(data: Any) -> Task:
+    rows = _rows_in(data)
+    labels = [rows[n] | {"positive": _is_on(rows[n]["positive"])} for n in _filled_places(data)]
+    values = {name: data.get(name, "") for name in (*WORDS, "language", "scale")}
+    values |= {"labels": labels, "shuffle": _is_on(data.get("shuffle"))}
+    return checked_task(values, former_language=data.get(SHOWN_IN, ""))
+
+
+def _fields_of(task: Task) -> dict[str, object]:
+    fields = asdict(task) | {SHOWN_IN: task.language}
+    for place, label in enumerate(fields.pop("labels")):
+        fields |= {f"{part}-{place}": value for part, value in label.items()}
+    return fields
+
+
+def _rows_in(data: Any) -> list[dict[str, str]]:
+    # One too many is read, so that it is refused rather than lost.
+    places = takewhile(lambda n: f"caption-{n}" in data and n <= MOST_LABELS, count())
+    return [{part: data.get(f"{part}-{n}", "") for part in LABEL_PARTS} for n in places]
+
+
+def _filled_places(data: Any) -> list[int]:
+    """A row that was added and left empty is no label."""
+    rows = enumerate(_rows_in(data))
+    return [place for place, row in rows if any(row[part].strip() for part in LABEL_TEXTS)]
+
+
+def _put_rows(data: QueryDict, rows: list[dict[str, str]]) -> None:
+    for name in [name for name in data if name.partition("-")[0] in LABEL_PARTS]:
+        del data[name]
+    for place, row in enumerate(rows):
+        for part, value in row.items():
+            data[f"{part}-{place}"] = value
+
+
+def _is_on(value: object) -> bool:
+    return bool(forms.BooleanField().to_python(value))
+
+
+def _languages(chosen: str | None) -> list[tuple[str, list[tuple[str, str]]]]:
+    names = language_names()
+    if chosen and chosen not in names:
+        names[chosen] = f"{language_name(chosen)} ({chosen})"
+    choices = sorted(names.items(), key=lambda choice: choice[1])
+    return [
+        ("With translated pages", [one for one in choices if is_translated(one[0])]),
+        ("With English pages", [one for one in choices if not is_translated(one[0])]),
+    ]

@@ -1,0 +1,94 @@
+"""The task editor: of a new project, and as a project's Task page."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.http import content_disposition_header
+
+from annotation.languages import speaking
+from annotation.models import Project
+from annotation.people.access import Access, Right
+from annotation.serving.served_unit import Line
+from annotation.task.default_texts import default_guidelines
+from annotation.task.definition import Task
+from annotation.task.files import as_toml
+from annotation.task.guides import GUIDES
+from annotation.task.language_codes import about_translation
+from annotation.task.translating import origins_of
+from annotation.texts import guidelines_of
+from annotation.views.base import WITH_FORM, page, refusals_on, show
+from annotation.views.desk import sample_desk
+from annotation.views.repeats import note_nothing_done
+from labeljury.projects.following_texts import has_default_guidelines
+from labeljury.projects.task_changes import Locks, change_task, locks_of
+from labeljury.views.task_form import EDIT, TaskForm, edited
+
+STARTS = {
+    "claims": ("Claims", "Which claims does a speech make, outright or by implication?"),
+    "fact-check": ("Fact check", "Does an article support or contradict each statement?"),
+    "codebook": ("Codebook", "Which codes of a list apply to each interview?"),
+    "rubric": ("Rubric", "How well does an essay meet each criterion, from 1 to 5?"),
+}
+# Its sample names nothing that belongs to one kind of task.
+PLAINEST = "fact-check"
+
+
+@page(Right.MANAGE, WITH_FORM)
+def task(request: HttpRequest, access: Access) -> HttpResponse:
+    project = access.project
+    stored = {"The task": as_toml(project.task)}
+    form = task_form(request, project.task, stored=stored, locks=locks_of(project))
+    if form.is_valid() and form.task and EDIT not in request.POST:
+        with refusals_on(form):
+            notes = change_task(project=project, task=form.task, actor=access.account)
+            messages.success(request, " ".join(["The task is saved.", *notes]))
+            return redirect(request.path)
+    return show(request, access, "labeljury/task.html", **editor_context(form, project))
+
+
+@page(Right.MANAGE)
+def task_file(request: HttpRequest, access: Access) -> HttpResponse:
+    disposition = content_disposition_header(True, f"{access.project.slug}-task.toml")
+    return HttpResponse(
+        as_toml(access.project.task),
+        content_type="application/toml; charset=utf-8",
+        headers={"Content-Disposition": disposition},
+    )
+
+
+def task_form(
+    request: HttpRequest, shown: Task, *, stored: dict[str, str], locks: Locks
+) -> TaskForm:
+    """A POST without a task's fields leaves the form unbound, with the task that is `shown`."""
+    data = request.POST if "question" in request.POST else None
+    if EDIT in request.POST:
+        note_nothing_done(request)
+        data = edited(request.POST)
+    return TaskForm(data, shown=shown, stored=stored, locks=locks)
+
+
+def editor_context(form: TaskForm, project: Project | None = None) -> dict[str, Any]:
+    """For parts/task_editor.html, once the form has been checked."""
+    context = {"form": form, "starts": STARTS}
+    if form.task is None:
+        return context
+    origin = next((name for name, _ in origins_of(form.task)), None)
+    if project and not has_default_guidelines(project):
+        guidelines = guidelines_of(project).markdown
+    else:
+        guidelines = default_guidelines(form.task)
+    return context | {
+        "origin": origin,
+        "preview": _preview(form.task, origin or PLAINEST, guidelines),
+        "language_notes": about_translation(form.task.language),
+    }
+
+
+def _preview(task: Task, sample: str, guidelines: str) -> str:
+    with speaking(task.language):
+        worked = GUIDES[sample]().worked
+    assert worked
+    lines = [Line(str(place), example.claim) for place, example in enumerate(worked.examples)]
+    return sample_desk(task, text=worked.text, lines=lines, guidelines=guidelines)
