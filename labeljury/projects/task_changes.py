@@ -6,11 +6,10 @@ from dataclasses import asdict, dataclass
 
 from aggregation.models import SpotCheck
 from annotation import log
-from annotation.db.revisions import revise
 from annotation.db.transactions import changing
 from annotation.errors import ConflictError
 from annotation.log import COMMAND_LINE, Actor
-from annotation.models import Batch, KnownAnswer, Project, Subject
+from annotation.models import Batch, KnownAnswer, Project
 from annotation.task.checks import folded
 from annotation.task.definition import Task
 from annotation.task.language_codes import about_translation
@@ -54,10 +53,11 @@ def _listed(names: list[str]) -> str:
 def change_task(*, project: Project, task: Task, actor: Actor = COMMAND_LINE) -> list[str]:
     """Returns what the admin should know of the change, in sentences.
 
-    An assignment keeps the language that its sentences were numbered in, so no mark moves.
+    An assignment keeps the language that its sentences were numbered in, so no mark moves. A load
+    or a batch that is being planned compares the task under this lock, and plans again.
     """
     with changing(project):
-        former, planned_under = project.task, _what_plans_rest_on(project)
+        former = project.task
         if task == former:
             return []
         if refusals := list(_refusals(former, task, locks_of(project))):
@@ -66,14 +66,7 @@ def change_task(*, project: Project, task: Task, actor: Actor = COMMAND_LINE) ->
         with texts_following(project, actor) as notes:
             adopt_task(project, task)
             project.save(update_fields=["task_json", "labels"])
-        if _what_plans_rest_on(project) != planned_under:
-            # A load or a batch that is being planned sees this, and plans again.
-            revise(project.pk, Subject.CONTENT)
     return notes + (about_translation(task.language) if task.language != former.language else [])
-
-
-def _what_plans_rest_on(project: Project) -> tuple[object, ...]:
-    return project.task_meaning, project.task.language, project.task.shuffle
 
 
 def _refusals(former: Task, task: Task, locks: Locks) -> Iterator[str]:
@@ -91,8 +84,8 @@ def _refusals(former: Task, task: Task, locks: Locks) -> Iterator[str]:
         )
     if locks.shuffle and task.shuffle != former.shuffle:
         yield (
-            f"The order of the claims (shuffle) cannot change while {locks.shuffle}, because their "
-            "places could then give its hidden tests away. Close the batch first."
+            f"The order of the claims (shuffle) cannot change while {locks.shuffle}, because its "
+            "hidden tests were placed for the present order. Close the batch first."
         )
 
 

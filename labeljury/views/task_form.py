@@ -1,4 +1,4 @@
-"""The form of a task. Its buttons add, move and remove labels on the server, so it needs no script."""
+"""The form of a task. The server adds, moves and removes its labels, so it needs no script."""
 
 from dataclasses import asdict
 from itertools import count, takewhile
@@ -9,6 +9,7 @@ from django.core.exceptions import BadRequest
 from django.http import QueryDict
 
 from annotation.errors import InputError
+from annotation.languages import ENGLISH
 from annotation.task.checks import MOST_CHARACTERS, TaskError, checked_task
 from annotation.task.definition import FEWEST_LABELS, MOST_LABELS, NOMINAL, ORDINAL, Task
 from annotation.task.files import task_named
@@ -38,12 +39,12 @@ class TaskForm(EditForm):
     """Once it is valid, `task` is what it says. It shows `shown` until it is sent."""
 
     question = _text("question", "Question", "The heading above the claims.")
-    text_name = _text("text_name", "Word for a speech", "Such as article or interview.")
-    claim_name = _text("claim_name", "Word for a claim", "Such as statement or code.")
+    text_name = _text("text_name", "Word for a speech", "Such as “article”.")
+    claim_name = _text("claim_name", "Word for a claim", "Such as “code”.")
     language = forms.CharField(
         required=False,
         widget=forms.Select,
-        help_text="Of annotators' pages, and for splitting texts into sentences.",
+        help_text="For their pages, and to split sentences.",
     )
     shown_in = forms.CharField(required=False, widget=forms.HiddenInput)
     scale = forms.ChoiceField(
@@ -142,7 +143,7 @@ def edited(sent: QueryDict) -> QueryDict:
 
 def _starting_from(name: str, data: QueryDict) -> QueryDict:
     try:
-        task = task_named(name, language=data.get("language") or "en")
+        task = task_named(name, language=data.get("language") or ENGLISH)
     except InputError as error:
         raise BadRequest(str(error)) from None
     _put_rows(data, [])

@@ -16,7 +16,7 @@ from annotation.task.definition import Task
 from annotation.task.files import as_toml
 from annotation.task.guides import GUIDES
 from annotation.task.language_codes import about_translation
-from annotation.task.translating import origins_of
+from annotation.task.translating import origins_of, shipped_name_of
 from annotation.texts import guidelines_of
 from annotation.views.base import WITH_FORM, page, refusals_on, show
 from annotation.views.desk import sample_desk
@@ -33,6 +33,10 @@ STARTS = {
 }
 # Its sample names nothing that belongs to one kind of task.
 PLAINEST = "fact-check"
+WITHOUT_EXAMPLES = (
+    "The guidelines are made from your words. They leave out the worked examples of the task as it "
+    "ships, which might no longer fit, so add some of your own."
+)
 
 
 @page(Right.MANAGE, WITH_FORM)
@@ -75,14 +79,17 @@ def editor_context(form: TaskForm, project: Project | None = None) -> dict[str, 
     if form.task is None:
         return context
     origin = next((name for name, _ in origins_of(form.task)), None)
+    notes = about_translation(form.task.language)
     if project and not has_default_guidelines(project):
         guidelines = guidelines_of(project).markdown
     else:
         guidelines = default_guidelines(form.task)
+        if origin and not shipped_name_of(form.task):
+            notes.append(WITHOUT_EXAMPLES)
     return context | {
         "origin": origin,
         "preview": _preview(form.task, origin or PLAINEST, guidelines),
-        "language_notes": about_translation(form.task.language),
+        "notes": notes,
     }
 
 

@@ -2,7 +2,7 @@
 // comes back. So the server alone knows how a task is edited, checked, translated and drawn.
 
 const form = document.querySelector("#task-editor");
-const frame = document.querySelector("#preview");
+const screen = form.querySelector(".screen");
 const TYPING_MS = 250;
 let timer;
 let latest = 0;
@@ -72,14 +72,26 @@ function show(page) {
   const [notes, news] = [form, page].map((root) => root.querySelector("#preview-notes"));
   // A notice that is put in again would be read out again.
   if (notes.innerHTML !== news.innerHTML) notes.replaceChildren(...news.childNodes);
-  const drawn = page.querySelector("#preview").srcdoc;
+  const drawn = page.querySelector(".screen iframe").srcdoc;
   // A task at fault has none, and the last one stays.
   if (!drawn) return;
-  if (drawn !== frame.srcdoc) frame.srcdoc = drawn;
-  frame.parentElement.hidden = false;
+  if (drawn !== screen.lastElementChild.srcdoc) draw(drawn);
   for (const start of page.querySelectorAll("#starts button")) {
     buttonFor(start.value).ariaPressed = start.ariaPressed;
   }
+}
+
+// In a new frame, which neither flickers nor adds a step for the Back button.
+function draw(html) {
+  screen.querySelector("[inert]")?.remove();
+  const shown = screen.lastElementChild;
+  const next = Object.assign(shown.cloneNode(), { srcdoc: html, inert: true });
+  next.addEventListener("load", () => {
+    shown.remove();
+    next.inert = false;
+  });
+  screen.append(next);
+  screen.hidden = false;
 }
 
 function focusAfter(edit) {
