@@ -25,6 +25,7 @@ from aggregation.vote_files.texts import as_categories, as_text
 from annotation import limits
 from annotation.errors import InputError
 from annotation.tables import Table
+from annotation.tables.building import with_built_columns
 from annotation.tables.cells import lookalike_warnings
 from annotation.wording import plural
 
@@ -86,6 +87,7 @@ def read_votes(
         table, platform = label_studio.flatten(table), LABEL_STUDIO
     if table.frame.empty:
         refuse(table, NO_VOTES)
+    table = replace(table, frame=with_built_columns(table.frame, chosen.values()))
     found = find_columns(table, platform, chosen)
 
     warnings = list(table.warnings)

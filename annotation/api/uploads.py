@@ -36,6 +36,12 @@ class UploadSerializer(serializers.ModelSerializer[Upload]):
     header = serializers.ListField(child=serializers.CharField())
     first_rows = serializers.ListField(child=serializers.ListField(child=serializers.CharField()))
     columns = serializers.DictField(child=serializers.CharField(), help_text="Ours -> the file's.")
+    inner_columns = serializers.ListField(
+        child=serializers.CharField(),
+        allow_null=True,
+        help_text="Those that can be read from inside its JSON, such as `meta.id`.",
+    )
+    keep = serializers.ListField(child=serializers.CharField(), allow_null=True)
     faults = serializers.ListField(child=serializers.CharField())
     warnings = serializers.ListField(child=serializers.CharField())
     corrections = UploadCorrectionsSerializer(
@@ -69,9 +75,15 @@ class FilesSerializer(EncodingSerializer):
 
 class LoadSerializer(serializers.Serializer[Any]):
     columns = serializers.DictField(
+        child=serializers.CharField(allow_blank=True),
+        required=False,
+        help_text="Ours -> the file's, where they were not recognised. `meta.id` reaches into "
+        "JSON, `A+B` joins columns, and an empty name says that the file has no such column.",
+    )
+    keep = serializers.ListField(
         child=serializers.CharField(),
         required=False,
-        help_text="Ours -> the file's, where they were not recognised.",
+        help_text="The file's own columns, which exports carry and annotators never see.",
     )
     audience = serializers.ChoiceField(Audience.choices, required=False, help_text="Of votes.")
     replace = serializers.BooleanField(

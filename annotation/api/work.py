@@ -24,7 +24,7 @@ from annotation.serving.notices import changes_to
 from annotation.serving.reasons import Reason
 from annotation.serving.served_unit import served_unit_of
 from annotation.serving.skips import skips_left
-from annotation.serving.wordings import text_shown
+from annotation.serving.wordings import context_shown, text_shown
 from annotation.task.definition import Task, TaskLabel
 from annotation.texts import guidelines_of
 
@@ -64,7 +64,7 @@ def _describe(slug: str, assignment: Assignment) -> dict[str, Any]:
     return {
         "id": assignment.public_id,
         "topic": speech.topic,
-        "context": speech.context,
+        "context": context_shown(assignment, speech),
         "scheme": unit.batch.scheme,
         "text": text if is_whole else "\n".join(shown),
         "audio_url": audio_path(slug, speech) if is_whole else None,

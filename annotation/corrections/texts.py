@@ -1,6 +1,7 @@
 """Corrects the text of a speech or a claim. Each judgment keeps the text that it was made on."""
 
 from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
 
 from django.db.models import F, QuerySet
 
@@ -28,6 +29,19 @@ from annotation.sentences.words import fingerprint
 from annotation.wording import plural
 
 TEXTS_NAMED = 5
+Part = TextCorrection.Part
+
+
+class _Change(NamedTuple):
+    target: Target
+    part: str
+    text: str
+
+    @property
+    def former_text(self) -> str:
+        if isinstance(self.target, Pair):
+            return self.target.claim if self.part == Part.TEXT else self.target.note
+        return self.target.text if self.part == Part.TEXT else self.target.context
 
 
 def correct_texts(
@@ -35,6 +49,8 @@ def correct_texts(
     project: Project,
     speeches: Mapping[int, str],
     claims: Mapping[int, str],
+    contexts: Mapping[int, str] | None = None,
+    notes: Mapping[int, str] | None = None,
     answers_stand: bool,
     actor: Actor = COMMAND_LINE,
     dry_run: bool = False,
@@ -44,16 +60,26 @@ def correct_texts(
     Unless the answers stand, they stop counting and the pairs are judged again.
     """
     with trying(project, dry_run=dry_run) as effect:
-        changes = _changes(project, speeches, claims)
+        changes = _changes(
+            project,
+            {Part.CONTEXT: contexts or {}, Part.TEXT: speeches},
+            # A note finds its tests by the claim's former text, so it goes first.
+            {Part.NOTE: notes or {}, Part.TEXT: claims},
+        )
         if not changes:
             return effect
-        touched = {of.speech_id if isinstance(of, Pair) else of.pk for of, _ in changes}
-        effect.lines += _described([target for target, _ in changes], answers_stand)
+        touched = {of.speech_id if isinstance(of, Pair) else of.pk for of, _, _ in changes}
+        effect.lines += _described(changes, answers_stand)
         with replanning(project, touched, effect):
             versions = _begin_versions(touched)
-            for target, text in changes:
-                correction = TextCorrection(project=project, text=text, answers_stand=answers_stand)
-                if isinstance(target, Pair):
+            for change in changes:
+                target, part, text = change
+                correction = TextCorrection(
+                    project=project, part=part, text=text, answers_stand=answers_stand
+                )
+                if part != Part.TEXT:
+                    _correct_aside(change, correction)
+                elif isinstance(target, Pair):
                     _correct_claim(target, correction)
                 else:
                     _correct_speech(target, correction)
@@ -89,8 +115,8 @@ def correct_text(
     )
     if effect.lines and isinstance(target, Pair) and target.from_topic:
         effect.lines.append(
-            "The other speeches of its topic keep the former text. To correct it in all of them, "
-            "upload the corrected claims file instead."
+            "The other speeches that have this claim keep the former text. To correct it in all of "
+            "them, upload the corrected claims file instead."
         )
     return effect
 
@@ -107,11 +133,13 @@ def reconsider(
     with trying(project, dry_run=dry_run) as effect:
         # Going back and forth between two texts leaves several, which must not disagree.
         alike = correction.speech.corrections.filter(
-            pair=correction.pair, former_text__in=texts, text__in=texts
+            pair=correction.pair, part=correction.part, former_text__in=texts, text__in=texts
         ).exclude(answers_stand=answers_stand)
         if alike.exists():
             target = correction.pair or correction.speech
-            effect.lines.append(f"{named(target)} keeps its text. {_verdict(answers_stand)}")
+            effect.lines.append(
+                f"{named(target)} keeps its {correction.part}. {_verdict(answers_stand)}"
+            )
             with replanning(project, [correction.speech_id], effect):
                 alike.update(answers_stand=answers_stand)
             log.record(project, actor, "Reconsidered a correction", str(effect))
@@ -119,23 +147,32 @@ def reconsider(
 
 
 def _changes(
-    project: Project, speeches: Mapping[int, str], claims: Mapping[int, str]
-) -> list[tuple[Target, str]]:
-    stored = project.speeches.in_bulk(speeches)
-    of_project = Pair.objects.filter(speech__project=project).select_related("speech")
-    pairs = of_project.defer("speech__text").in_bulk(claims)
-    if (len(stored), len(pairs)) != (len(speeches), len(claims)):
-        raise ConflictError("A speech or a claim that was to be corrected has been deleted.")
-    return [
-        *((stored[pk], text) for pk, text in sorted(speeches.items()) if text != stored[pk].text),
-        *((pairs[pk], text) for pk, text in sorted(claims.items()) if text != pairs[pk].claim),
+    project: Project,
+    of_speeches: Mapping[str, Mapping[int, str]],
+    of_pairs: Mapping[str, Mapping[int, str]],
+) -> list[_Change]:
+    """The new texts are by their part, and then by id."""
+    pairs = Pair.objects.filter(speech__project=project).select_related("speech")
+    kinds: list[tuple[QuerySet[Speech] | QuerySet[Pair], Mapping[str, Mapping[int, str]]]] = [
+        (project.speeches.all(), of_speeches),
+        (pairs.defer("speech__text"), of_pairs),
     ]
+    changes: list[_Change] = []
+    for rows, parts in kinds:
+        for part, texts in parts.items():
+            stored = rows.in_bulk(texts)
+            if len(stored) != len(texts):
+                raise ConflictError(
+                    "A speech or a claim that was to be corrected has been deleted."
+                )
+            changes += (_Change(stored[pk], part, text) for pk, text in sorted(texts.items()))
+    return [change for change in changes if change.text != change.former_text]
 
 
-def _described(targets: list[Target], answers_stand: bool) -> Iterator[str]:
-    for target in targets[:TEXTS_NAMED]:
-        yield f"{named(target)} gets its new text."
-    if rest := len(targets[TEXTS_NAMED:]):
+def _described(changes: list[_Change], answers_stand: bool) -> Iterator[str]:
+    for target, part, text in changes[:TEXTS_NAMED]:
+        yield f"{named(target)} {'gets its new' if text else 'loses its'} {part}."
+    if rest := len(changes[TEXTS_NAMED:]):
         yield f"{plural(rest, 'more text changes', 'more texts change')}."
     yield _verdict(answers_stand)
 
@@ -168,6 +205,19 @@ def _begin_versions(speeches: Collection[int]) -> dict[int, int]:
     return versions
 
 
+def _correct_aside(change: _Change, correction: TextCorrection) -> None:
+    """A speech's context, or a claim's note. A test has the note of its pair."""
+    target, correction.former_text = change.target, change.former_text
+    if isinstance(target, Pair):
+        correction.speech_id, correction.pair = target.speech_id, target
+        tests = KnownAnswer.objects.filter(speech=target.speech_id, fingerprint=target.fingerprint)
+        tests.update(note=change.text)
+        Pair.objects.filter(pk=target.pk).update(note=change.text)
+    else:
+        correction.speech = target
+        Speech.objects.filter(pk=target.pk).update(context=change.text)
+
+
 def _correct_claim(pair: Pair, correction: TextCorrection) -> None:
     """Its tests follow, or annotators would go on meeting the former text."""
     correction.speech_id, correction.pair, correction.former_text = pair.speech_id, pair, pair.claim
@@ -191,7 +241,9 @@ def _is_judged_by_sentence(speech: Speech) -> bool:
 def _correct_speech(speech: Speech, correction: TextCorrection) -> None:
     correction.speech, correction.former_text = speech, speech.text
     earlier = (
-        speech.corrections.filter(pair=None, former_text=correction.text).order_by("pk").last()
+        speech.corrections.filter(pair=None, part=Part.TEXT, former_text=correction.text)
+        .order_by("pk")
+        .last()
     )
     mover = SentenceMover(speech.text, correction.text, correction.project.task.language)
     if correction.answers_stand and not mover.keeps_sentences and _is_judged_by_sentence(speech):

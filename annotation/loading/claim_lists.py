@@ -1,9 +1,10 @@
-"""Matches a file's rows with the stored claims of one speech, or of one side of a topic."""
+"""Matches a file's rows with the stored claims of one speech, of a topic's side, or of all."""
 
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from annotation.loading.ids import derived_claim_key
+from annotation.loading.kept import Kept, differing, keep
 from annotation.loading.report import Place, Report
 from annotation.loading.rows import ClaimRow
 from annotation.models import Pair, TopicClaim
@@ -16,13 +17,15 @@ Stored = TypeVar("Stored", Pair, TopicClaim)
 
 
 class ClaimList(Generic[Stored]):
-    """The claims of one speech, or of one side of a topic, as a load adds to them."""
+    """The claims of one speech, of one side of a topic, or of all, as a load adds to them."""
 
     def __init__(self, make: Callable[[], Stored], report: Report) -> None:
         self.by_key: dict[str, Stored] = {}
         self.by_fingerprint: dict[str, Stored] = {}
         self.new: list[Stored] = []
-        self.edited: list[tuple[Stored, Place]] = []
+        self.edited: dict[Stored, Place] = {}
+        # By a claim's id, the first row that stands for it.
+        self.rows: dict[str, ClaimRow] = {}
         self._make: Callable[[], Stored] = make
         self._report = report
         self._given_at: dict[str, Place] = {}
@@ -66,16 +69,42 @@ class ClaimList(Generic[Stored]):
             if self.by_fingerprint.get(claim.fingerprint) is claim:
                 del self.by_fingerprint[claim.fingerprint]
             claim.claim, claim.fingerprint = row.text, row.fingerprint
-            self.edited.append((self.index(claim), row.place))
+            self._note_edit(self.index(claim), row.place)
         self._given_at.setdefault(claim.fingerprint, row.place)
         return claim
 
     def _rename(self, claim: Stored, row: ClaimRow) -> Stored:
         del self.by_key[claim.claim_key]
         claim.claim_key = row.key
-        if claim.pk:
-            self.edited.append((claim, row.place))
+        self._note_edit(claim, row.place)
         return self.index(claim)
+
+    def _note_edit(self, claim: Stored, place: Place) -> None:
+        if claim.pk:
+            self.edited.setdefault(claim, place)
+
+    def take(self, row: ClaimRow) -> Stored:
+        """Merge a row of this very list, with its note and its kept columns."""
+        claim = self.merge(row)
+        first = self.rows.setdefault(claim.claim_key, row)
+        conflicts = differing(first.kept, row.kept)
+        if first.note and row.note and first.note != row.note:
+            conflicts.append("note")
+        if conflicts:
+            self._report.fault(
+                row.place,
+                f'{first.place} has the same claim with another "{conflicts[0]}". '
+                "Make them alike, or give each its own claim_id.",
+            )
+        note = row.note if first is row else row.note or None
+        self.describe(claim, row.place, note=note, kept=row.kept)
+        return claim
+
+    def describe(self, claim: Stored, place: Place, *, note: str | None, kept: Kept | None) -> None:
+        if keep(claim, kept) or note not in (None, claim.note):
+            self._note_edit(claim, place)
+        if note is not None:
+            claim.note = note
 
     def has(self, key: str, fingerprint: str) -> bool:
         return key in self.by_key or fingerprint in self.by_fingerprint

@@ -1,51 +1,68 @@
-"""Plans claims: those of a topic, and the pairs that they and a speech's own claims make."""
+"""Plans claims: those that speeches share, and the pairs that they and a speech's own make."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from annotation.loading.claim_lists import ClaimList
 from annotation.loading.draft import Draft, PairName
 from annotation.loading.ids import derived_claim_key
-from annotation.loading.report import NewText, Place, Report
+from annotation.loading.likely_columns import check_list
+from annotation.loading.report import EMPTIED, NewText, Place, Report
 from annotation.loading.rows import ClaimRow
+from annotation.loading.shared_claims import FOR_ALL, SharedClaim, Side, plan_shared_claims
 from annotation.loading.usage import Use
-from annotation.models import Pair, Speech, TopicClaim
+from annotation.models import Pair, Speech, TextCorrection, TopicClaim
+from annotation.tables import Table
 from annotation.wording import plural, some_of
 
 
-def plan_claims(draft: Draft, rows: Sequence[ClaimRow], report: Report) -> None:
+class _Stored(NamedTuple):
+    key: str
+    text: str
+    note: str
+
+
+def plan_claims(
+    draft: Draft, rows: Sequence[ClaimRow], beside_lists: Sequence[Table], report: Report
+) -> None:
     """Files may come in any order, in one load or several: the pairs end up the same."""
     speeches = draft.speeches
-    topic_rows, own_rows = _grouped(draft, rows, report)
-    # By the ids and fingerprints that they have before the load edits them.
-    stored_claims = defaultdict(list)
-    for claim in draft.topic_claims:
-        names = (claim.claim_key, claim.fingerprint)
-        stored_claims[claim.topic, claim.stance].append((claim, names))
-    sides = _plan_topic_claims(draft, topic_rows, report)
+    shared_rows, own_rows = _grouped(draft, rows, report)
+    if [table for table in beside_lists if not check_list(table, speeches.values(), report)]:
+        shared_rows.pop(FOR_ALL, None)
+        report.unreadable.add("claims")
+    shared = plan_shared_claims(draft, shared_rows, own_rows, report)
 
     lists = {
         s.pk: ClaimList(partial(Pair, speech=s, from_topic=True), report) for s in speeches.values()
     }
     for pair in draft.pairs:
         lists[pair.speech_id].index(pair)
-    stored = {pair.pk: (pair.claim_key, pair.claim) for pair in draft.pairs}
+    stored = {pair.pk: _Stored(pair.claim_key, pair.claim, pair.note) for pair in draft.pairs}
     from_topic = [pair for pair in draft.pairs if pair.from_topic]
     edited, left_out = [], []
     for speech in report.track(speeches.values(), "Pairing speeches with claims"):
-        pairs, side = lists[speech.pk], (speech.topic, speech.stance)
-        has_had = () if speech.key in draft.new_to_their_side else stored_claims[side]
+        pairs = lists[speech.pk]
+        of_topic = shared.get((speech.topic, speech.stance), []) if speech.topic else []
+        of_all = shared.get(FOR_ALL, [])
+        has_had = [
+            *(() if speech.key in draft.new_to_their_side else of_topic),
+            *(() if speech.pk < 0 else of_all),
+        ]
         # It was given each of those once, so an admin has deleted the ones that it lacks.
-        deleted = {claim for claim, names in has_had if not pairs.has(*names)}
-        _pair_up(pairs, own_rows[speech.key], topic_rows.get(side, []), sides.get(side), deleted)
+        deleted = [one for one in has_had if one.former and not pairs.has(*one.former)]
+        unwanted = {one.claim.fingerprint for one in deleted}
+        wanted = [one for one in (*of_topic, *of_all) if one.claim.fingerprint not in unwanted]
+        _pair_up(pairs, own_rows[speech.key], wanted)
         left_out += [
             f"{claim.claim_key} of {speech}"
-            for claim in deleted
-            if sides[side].is_given(claim) and not pairs.has(claim.claim_key, claim.fingerprint)
+            for claim, row, _ in deleted
+            if row and not pairs.has(claim.claim_key, claim.fingerprint)
         ]
-        for pair, place in pairs.edited:
-            if _may_edit(draft, speech, pair, place, *stored[pair.pk], report):
+        for pair, place in pairs.edited.items():
+            if _may_edit(draft, speech, pair, place, stored[pair.pk], report):
                 edited.append(pair)
                 draft.pair_names[pair.pk] = PairName.of(pair)
                 report.changed["pairs"] += 1
@@ -57,8 +74,8 @@ def plan_claims(draft: Draft, rows: Sequence[ClaimRow], report: Report) -> None:
     report.added["pairs"] += len(new)
 
     _warn_of_what_stays_out(draft, lists, sorted(left_out), report)
-    topics = {speech.topic for speech in speeches.values()}
-    if strays := sorted({f'"{topic}"' for topic, _ in topic_rows if topic not in topics}):
+    topics = {"", *(speech.topic for speech in speeches.values())}
+    if strays := sorted({f'"{topic}"' for topic, _ in shared_rows if topic not in topics}):
         report.warnings.append(
             f"{plural(len(strays), 'topic has', 'topics have')} claims but no speech yet "
             f"({some_of(strays, 3)}). Topics must match to the letter."
@@ -71,82 +88,76 @@ def plan_claims(draft: Draft, rows: Sequence[ClaimRow], report: Report) -> None:
 
 def _grouped(
     draft: Draft, rows: Sequence[ClaimRow], report: Report
-) -> tuple[dict[tuple[str, str], list[ClaimRow]], dict[str, list[ClaimRow]]]:
-    """Those of a topic by their topic and stance, and the others by their speech."""
-    topic_rows = defaultdict(list)
+) -> tuple[dict[Side, list[ClaimRow]], dict[str, list[ClaimRow]]]:
+    """Those that speeches share by their topic and stance, and the others by their speech."""
+    shared_rows = defaultdict(list)
     own_rows = defaultdict(list)
     for row in rows:
         if not row.speech:
-            topic_rows[row.topic, row.stance].append(row)
+            shared_rows[row.topic, row.stance].append(row)
         elif speech := draft.speech_named(row.speech, row.place, report):
             own_rows[speech.key].append(row)
-    return topic_rows, own_rows
-
-
-def _plan_topic_claims(
-    draft: Draft, rows: Mapping[tuple[str, str], list[ClaimRow]], report: Report
-) -> dict[tuple[str, str], ClaimList[TopicClaim]]:
-    project, stored = draft.project, draft.topic_claims
-    sides = {
-        (topic, stance): ClaimList(
-            partial(TopicClaim, project=project, topic=topic, stance=stance), report
-        )
-        for topic, stance in [*rows, *((claim.topic, claim.stance) for claim in stored)]
-    }
-    for claim in stored:
-        sides[claim.topic, claim.stance].index(claim)
-    for side, claims in sides.items():
-        for row in rows.get(side, []):
-            claims.merge(row)
-        claims.warn_of_missed_corrections()
-        report.changed["topic claims"] += len(claims.edited)
-    draft.rows.update([claim for claims in sides.values() for claim, _ in claims.edited])
-    new = [claim for claims in sides.values() for claim in claims.new]
-    draft.rows.create(new)
-    report.added["topic claims"] += len(new)
-    return sides
+    return shared_rows, own_rows
 
 
 def _pair_up(
-    pairs: ClaimList[Pair],
-    own_rows: Sequence[ClaimRow],
-    topic_rows: Sequence[ClaimRow],
-    side: ClaimList[TopicClaim] | None,
-    deleted: Collection[TopicClaim],
+    pairs: ClaimList[Pair], own_rows: Sequence[ClaimRow], shared: Sequence[SharedClaim]
 ) -> None:
+    """New pairs are made in the order of their files, which a task may show them in."""
     for row in own_rows:
-        pairs.merge(row).from_topic = False
+        pairs.take(row).from_topic = False
     pairs.warn_of_missed_corrections()
-    unwanted = {claim.fingerprint for claim in deleted}
-    for row in topic_rows:
-        own = pairs.by_fingerprint.get(row.fingerprint)
+    for claim, row, _ in shared:
+        pair = pairs.by_fingerprint.get(claim.fingerprint)
         # The speech's own list has the last word on the spelling and id of a claim in both.
-        is_ours = not own or own.from_topic or own.claim_key == derived_claim_key(row.fingerprint)
-        if is_ours and row.fingerprint not in unwanted:
-            pairs.merge(row)
-    for claim in side.by_key.values() if side else ():
-        if claim.fingerprint not in unwanted and not pairs.has(claim.claim_key, claim.fingerprint):
-            pairs.add(claim.claim_key, claim.claim, claim.fingerprint)
+        is_ours = (
+            not pair or pair.from_topic or pair.claim_key == derived_claim_key(pair.fingerprint)
+        )
+        if row and is_ours:
+            pair = pairs.merge(row)
+        elif not pairs.has(claim.claim_key, claim.fingerprint):
+            pair = pairs.add(claim.claim_key, claim.claim, claim.fingerprint)
+        if pair and (row or not pair.pk):
+            _inherit(pairs, pair, claim, row)
+
+
+def _inherit(pairs: ClaimList[Pair], pair: Pair, claim: TopicClaim, row: ClaimRow | None) -> None:
+    """What the speech's own list says of the claim comes first."""
+    note, kept = claim.note, claim.kept
+    if not pair.from_topic:
+        note, kept = pair.note or note, {**(kept or {}), **(pair.kept or {})}
+    if row is None:
+        pair.note, pair.kept = note, kept or None
+    else:
+        pairs.describe(pair, row.place, note=note, kept=kept)
 
 
 def _may_edit(
-    draft: Draft, speech: Speech, pair: Pair, place: Place, key: str, text: str, report: Report
+    draft: Draft, speech: Speech, pair: Pair, place: Place, stored: _Stored, report: Report
 ) -> bool:
-    """`key` and `text` are the stored ones. A new text for a pair in a unit is noted as such."""
+    """A new text or note for a pair in a unit is noted as such, and so is the loss of a note."""
+    if stored == (pair.claim_key, pair.claim, pair.note):
+        return True
+    new_text = partial(NewText, place, speech.key, stored.key, pair.pk)
+    if stored.note and not pair.note:
+        report.new_texts.append(new_text(stored.note, "", EMPTIED, TextCorrection.Part.NOTE))
     if not draft.usage.has(Use.PAIR_IN_BATCH, speech=speech.pk, pair=pair.pk):
         return True
     is_seen = draft.usage.has(Use.PAIR_SEEN_OR_A_TEST, speech=speech.pk, pair=pair.pk)
     obstacle = "annotators have already worked on it, or it serves as a test" if is_seen else ""
-    if is_seen and pair.claim_key != key:
+    if is_seen and pair.claim_key != stored.key:
         report.fault(
             place,
-            f'this would change the id of claim "{key}" ("{text}") of speech "{speech}", '
-            f"but {obstacle}. Restore its id.",
+            f'this would change the id of claim "{stored.key}" ("{stored.text}") of speech '
+            f'"{speech}", but {obstacle}. Restore its id.',
         )
         return False
-    if pair.claim != text:
-        new = NewText(place, speech.key, key, pair.pk, text, pair.claim, obstacle)
-        report.new_texts.append(new)
+    if pair.claim != stored.text:
+        report.new_texts.append(new_text(stored.text, pair.claim, obstacle))
+    if pair.note not in ("", stored.note):
+        report.new_texts.append(
+            new_text(stored.note, pair.note, obstacle, TextCorrection.Part.NOTE)
+        )
     return True
 
 
@@ -164,5 +175,5 @@ def _warn_of_what_stays_out(
     if deleted:
         report.warnings.append(
             f"{plural(len(deleted), 'pair stays', 'pairs stay')} deleted ({some_of(deleted)}). "
-            "To bring a topic's claim back for one speech, load it with that speech_id."
+            "To bring a shared claim back for one speech, load it with that speech_id."
         )

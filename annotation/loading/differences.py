@@ -8,6 +8,7 @@ from typing import TypedDict
 from django.utils.text import Truncator
 
 from annotation.loading.report import NewText
+from annotation.models import TextCorrection
 from annotation.wording import plural, some_of
 
 WORDS_AROUND, MOST_CHANGED_WORDS = 8, 40
@@ -24,21 +25,23 @@ class Difference(TypedDict):
 
 
 def differences(texts: Sequence[NewText]) -> list[Difference]:
-    """A topic's claim is listed once, with the speeches that have it."""
+    """A shared claim is listed once, with the speeches that have it."""
     speeches = defaultdict(list)
     for text in texts:
-        speeches[text.claim, text.before, text.after].append(text.speech)
+        speeches[text.claim, text.part, text.before, text.after].append(text.speech)
     return [
-        _difference(_caption(claim, keys), before.split(), after.split())
-        for (claim, before, after), keys in speeches.items()
+        _difference(_caption(claim, part, keys), before.split(), after.split())
+        for (claim, part, before, after), keys in speeches.items()
     ]
 
 
-def _caption(claim: str, speeches: Sequence[str]) -> str:
+def _caption(claim: str, part: str, speeches: Sequence[str]) -> str:
     of = f"speech {speeches[0]}"
     if len(speeches) > 1:
         of = f"{plural(len(speeches), 'speech', 'speeches')} ({some_of(speeches, 3)})"
-    return f"Claim {claim} of {of}" if claim else f"The text of {of}"
+    if part == TextCorrection.Part.NOTE:
+        return f"The note of claim {claim} of {of}"
+    return f"Claim {claim} of {of}" if claim else f"The {part} of {of}"
 
 
 def _difference(of: str, before: list[str], after: list[str]) -> Difference:

@@ -11,7 +11,7 @@ from annotation.db.revisions import revisions_of
 from annotation.db.staging import PendingRows
 from annotation.db.transactions import consistent_read
 from annotation.loading.contents import Contents
-from annotation.loading.ids import DERIVED_SPEECH_KEY, derived_speech_key
+from annotation.loading.ids import DerivedKey, derived_speech_key
 from annotation.loading.report import Place, Report
 from annotation.loading.usage import Usage
 from annotation.models import (
@@ -71,6 +71,7 @@ class Draft:
         self.removed_pairs: list[int] = []
         # The ids of speeches that have yet to be given the claims of their topic and stance.
         self.new_to_their_side: set[str] = set()
+        self.renamed: list[Speech] = []
         self.changed_tests: list[KnownAnswer] = []
         self.voters: set[str] = set()
         self.usage = Usage(project)
@@ -95,11 +96,11 @@ class Draft:
 
     def speech_named(self, key: str, place: Place, report: Report) -> Speech | None:
         """By its id, or by one that was derived from its text. Failing that, reports the row."""
-        if key in self.speeches:
-            return self.speeches[key]
-        found = self._by_text.get(key, []) if DERIVED_SPEECH_KEY.fullmatch(key) else []
+        found = self._by_text.get(key, []) if isinstance(key, DerivedKey) else []
         if len(found) == 1:
             return found[0]
+        if not found and key in self.speeches:
+            return self.speeches[key]
         if found:
             names = some_of([speech.key for speech in found], 3)
             report.fault(place, f"several speeches have this text ({names}). Give a speech_id.")
@@ -131,7 +132,7 @@ class Draft:
 
     def _read_basis(self) -> tuple[object, ...]:
         contents, subjects = self._contents, [Subject.CONTENT]
-        if contents.speeches or contents.known_answers:
+        if contents.has_texts:
             subjects.append(Subject.TESTS)
         if contents.reference:
             subjects.append(Subject.REFERENCES)
@@ -145,10 +146,9 @@ class Draft:
         project, contents = self.project, self._contents
         self.speeches: dict[str, Speech] = {s.key: s for s in project.speeches.order_by("pk")}
         pairs = Pair.objects.filter(speech__project=project).order_by("pk")
-        if contents.speeches or contents.claims or contents.known_answers:
+        if contents.has_texts:
             self.pairs = list(pairs)
             self.topic_claims = list(project.topic_claims.order_by("pk"))
-        if contents.speeches or contents.known_answers:
             for known in KnownAnswer.objects.stated().filter(speech__project=project):
                 self.known_answers[known.speech_id][known.fingerprint] = known
         if contents.votes or contents.reference:

@@ -1,17 +1,20 @@
 """Opens the files of a load, and checks that each has the columns of its kind."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from pathlib import Path
 
 import pandas as pd
 
 from annotation.errors import FileError, InputError
-from annotation.loading.layouts import LAYOUTS, Layout
+from annotation.limits import KEPT_COLUMNS, NAME_CHARACTERS
+from annotation.loading.layouts import ASIDES, DISPENSABLE, KEEPING, LAYOUTS, PROSE, Layout, is_list
 from annotation.loading.likely_columns import check_for_speech_ids
 from annotation.loading.report import Place, Report
 from annotation.tables import Table, clean_ids, read_table
 from annotation.tables.cells import lookalike_warnings
+from annotation.tables.headers import is_spelling_of
 from annotation.task.definition import Task
 
 ID_COLUMNS = ["speech_id", "claim_id", "annotator"]
@@ -23,7 +26,12 @@ class FileReader:
     task: Task
     report: Report
     encoding: str | None = None
+    keep: Sequence[str] = ()
+    # Of the claims files that name neither a speech nor a topic, the columns that are not ours.
+    beside_lists: list[Table] = field(default_factory=list)
     _renamed: set[str] = field(default_factory=set)
+    _kept: set[str] = field(default_factory=set)
+    _keepable: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         known = dict.fromkeys(name for layout in LAYOUTS.values() for name in layout.columns)
@@ -32,14 +40,25 @@ class FileReader:
                 f'--column takes OURS=THEIRS, and "{unknown[0]}" is not a column of ours. '
                 f"Ours are: {', '.join(known)}."
             )
+        if len(self.keep) > KEPT_COLUMNS.value:
+            raise InputError(f"There are more columns to keep than {KEPT_COLUMNS}.")
+        if any(len(name) > NAME_CHARACTERS for name in self.keep):
+            raise InputError(f"A kept column's name may have up to {NAME_CHARACTERS} characters.")
 
     def read(self, path: Path, kind: str) -> Table | None:
         """The file's columns of its kind, or nothing if it lacks one that is needed."""
         layout = LAYOUTS[kind]
-        renames = {ours: theirs for ours, theirs in self.renames.items() if ours in layout.columns}
+        ours = [name for name in layout.columns if not self._is_unwanted(name)]
         try:
             [table] = [
-                read_table(file, columns=layout.columns, renames=renames, encoding=self.encoding)
+                read_table(
+                    file,
+                    columns=ours,
+                    renames={name: theirs for name, theirs in self.renames.items() if theirs},
+                    copies=self.keep if kind in KEEPING else (),
+                    prose=PROSE,
+                    encoding=self.encoding,
+                )
                 for file in self.report.track([path], f"Reading {path.name}")
             ]
         except FileError as error:
@@ -47,20 +66,31 @@ class FileReader:
             self.report.unreadable.add(kind)
             return None
         self._renamed |= table.renamed
+        self._keepable.update(table.frame.columns if kind in KEEPING else ())
+        self._kept.update(table.copies.columns)
         self.report.faults += table.faults
         self.report.warnings += [f"{table.name}: {warning}" for warning in table.warnings]
-        if not (self._has_columns(table, layout) and self._has_its_ids(table, kind)):
+        if not (self._has_columns(table, layout) and self._may_lack_ids(table, kind, ours)):
             self.report.unreadable.add(kind)
             return None
         if table.frame.empty and not table.faults:
             self.report.fault(Place(table.name, None), "has a header but no rows. Add some.")
-        frame = table.frame.filter(layout.columns)
+        frame = table.frame.filter(ours)
         for name in frame.columns.intersection([*ID_COLUMNS, "stance"]):
             frame[name] = clean_ids(frame[name])
         for name in frame.columns.intersection([*ID_COLUMNS, "model"]):
             doubts = lookalike_warnings(name, pd.Index(frame[name].unique()))
             self.report.warnings += [f"{table.name}: {doubt}" for doubt in doubts]
         return replace(table, frame=frame)
+
+    def _is_unwanted(self, ours: str) -> bool:
+        """Annotators never see a kept column, even if it happens to be called note or context."""
+        if ours in self.renames:
+            return ours in DISPENSABLE and not self.renames[ours]
+        return ours in ASIDES and self._is_kept(ours)
+
+    def _is_kept(self, name: str) -> bool:
+        return any(is_spelling_of(name, kept) for kept in self.keep)
 
     def check_renames(self) -> None:
         """A mistyped header for an optional column would otherwise drop that column silently."""
@@ -71,11 +101,29 @@ class FileReader:
                     f'no file that takes "{ours}" has a column "{theirs}". Correct the name.',
                 )
 
-    def _has_its_ids(self, table: Table, kind: str) -> bool:
-        if kind != "speeches" or "speech_id" in table.frame or "speech_id" in self.renames:
+    def check_keep(self, on_claims: Collection[str]) -> None:
+        """`on_claims` were found on claims, which a speeches file may list inside a cell."""
+        for name in self.keep if self.report.unreadable.isdisjoint(KEEPING) else ():
+            if name not in self._kept and name not in on_claims:
+                likely = get_close_matches(name, sorted(self._keepable), n=1)
+                self.report.fault(
+                    Place(f"--keep {name}", None),
+                    f'no file of speeches or claims has a column "{name}". '
+                    + (f'Is it "{likely[0]}"?' if likely else "Correct the name."),
+                )
+
+    def _may_lack_ids(self, table: Table, kind: str, ours: Collection[str]) -> bool:
+        """An empty name for speech_id is the user's word that a file which has none needs none."""
+        frame = table.frame
+        if "speech_id" in frame or self.renames.get("speech_id") == "":
             return True
-        others = table.frame.drop(columns=LAYOUTS[kind].columns, errors="ignore")
-        return check_for_speech_ids(table, others, self.report)
+        others = frame.drop(columns=LAYOUTS[kind].columns, errors="ignore")
+        if kind == "speeches":
+            unkept = [name for name in others.columns if not self._is_kept(name)]
+            return check_for_speech_ids(table, others[unkept], self.report)
+        if kind == "claims" and is_list(frame.filter(ours)):
+            self.beside_lists.append(Table(table.name, others))
+        return True
 
     def _has_columns(self, table: Table, layout: Layout) -> bool:
         if missing := layout.missing_from(table.frame.columns):

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from annotation.errors import InputError
 from annotation.loading.draft import Draft
 from annotation.loading.ids import derived_claim_key
+from annotation.loading.notes import give_tests_their_notes
 from annotation.loading.report import Report
 from annotation.loading.rows import ClaimRow, KnownAnswerRow
-from annotation.models import KnownAnswer, Speech
+from annotation.models import KnownAnswer, Pair, Speech
 from annotation.planning.known_answers import reason_for
 from annotation.sentences.splitting import split_sentences
 from annotation.sentences.words import words_of
@@ -41,20 +42,23 @@ def plan_known_answers(draft: Draft, rows: Sequence[KnownAnswerRow], report: Rep
         elif known := draft.known_answers[speech.pk].get(claim.fingerprint):
             if known.is_annulled:
                 draft.speeches_with_tests_back.add(speech.pk)
-            if _correct(known, row, _sentence(row, speech, language, report), report):
+            is_corrected = _correct(known, row, _sentence(row, speech, language, report), report)
+            if _correct_note(known, row, report) or is_corrected:
+                report.changed["tests"] += 1
                 draft.changed_tests.append(known)
         else:
-            new.append(
-                KnownAnswer(
-                    speech=speech,
-                    claim_key=derived_claim_key(claim.fingerprint),
-                    claim=claim.text,
-                    fingerprint=claim.fingerprint,
-                    answer=row.answer,
-                    reason=row.reason,
-                    **_sentence(row, speech, language, report),
-                )
+            known = draft.known_answers[speech.pk][claim.fingerprint] = KnownAnswer(
+                speech=speech,
+                claim_key=claim.key,
+                claim=claim.text,
+                note=claim.note or "",
+                fingerprint=claim.fingerprint,
+                answer=row.answer,
+                reason=row.reason,
+                **_sentence(row, speech, language, report),
             )
+            new.append(known)
+    give_tests_their_notes(draft, report)
     draft.rows.update(draft.changed_tests)
     draft.rows.create(new)
     report.added["tests"] += len(new)
@@ -62,7 +66,8 @@ def plan_known_answers(draft: Draft, rows: Sequence[KnownAnswerRow], report: Rep
 
 def _matched(draft: Draft, rows: Sequence[KnownAnswerRow], report: Report) -> Iterator[_Test]:
     task = draft.project.task
-    pairs = {(pair.speech_id, pair.claim_key): pair for pair in draft.pairs}
+    by_id = {(pair.speech_id, pair.claim_key): pair for pair in draft.pairs}
+    by_text = {(pair.speech_id, pair.fingerprint): pair for pair in reversed(draft.pairs)}
     for row in rows:
         claim = row.claim
         speech = draft.speech_named(claim.speech, claim.place, report)
@@ -76,12 +81,39 @@ def _matched(draft: Draft, rows: Sequence[KnownAnswerRow], report: Report) -> It
                 claim.place, f"no sentence can show the answer {answer}. Leave that cell empty."
             )
         elif speech and claim.text:
+            claim = replace(claim, key=derived_claim_key(claim.fingerprint))
+            if pair := by_text.get((speech.pk, claim.fingerprint)):
+                claim = _as_pair(claim, pair, report)
             yield _Test(speech, claim, answer, row.reason, row.sentence)
-        elif speech and (pair := pairs.get((speech.pk, claim.key))):
+        elif speech and (pair := by_id.get((speech.pk, claim.key))):
             claim = replace(claim, text=pair.claim, fingerprint=pair.fingerprint)
-            yield _Test(speech, claim, answer, row.reason, row.sentence)
+            yield _Test(speech, _as_pair(claim, pair, report), answer, row.reason, row.sentence)
         elif speech:
             report.unknown_claim(claim.place, speech.key, key=claim.key)
+
+
+def _as_pair(claim: ClaimRow, pair: Pair, report: Report) -> ClaimRow:
+    if claim.note and claim.note != pair.note:
+        report.fault(
+            claim.place,
+            "this test is one of the speech's claims, so it has that claim's note. "
+            "Give the note in the claims file, and leave this cell empty.",
+        )
+    return replace(claim, note=None)
+
+
+def _correct_note(known: KnownAnswer, row: _Test, report: Report) -> bool:
+    """Say whether it has changed."""
+    note = row.claim.note
+    if note is None or note == known.note:
+        return False
+    if known.note:
+        report.warnings.append(
+            f"{row.claim.place}: the test's note {'changes' if note else 'is removed'}. "
+            "The answers that it has had stay as they were marked."
+        )
+    known.note = note
+    return True
 
 
 def _sentence(row: _Test, speech: Speech, language: str, report: Report) -> dict[str, int]:
@@ -136,5 +168,4 @@ def _correct(known: KnownAnswer, row: _Test, sentence: Mapping[str, int], report
     known.answer, known.reason, known.origin = given
     for name, offset in sentence.items():
         setattr(known, name, offset)
-    report.changed["tests"] += 1
     return True

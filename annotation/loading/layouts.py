@@ -3,11 +3,20 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+import pandas as pd
+
 from annotation.task import paper
 from annotation.task.definition import Task
 
 # They hold true or false, and may take the place of a label.
 YES_OR_NO_COLUMNS = ("positive", paper.MENTIONED)
+# What annotators are shown beside a speech or a claim.
+ASIDES = ("context", "note")
+# A file's column of that name may be of no concern to us, and can be left out.
+DISPENSABLE = ("topic", "stance", *ASIDES)
+PROSE = ("text", *ASIDES)
+# The kinds of file whose own columns can be kept.
+KEEPING = ("speeches", "claims")
 
 
 @dataclass(frozen=True)
@@ -38,11 +47,20 @@ class Layout:
 _SPEECH, _CLAIM = ("speech_id", "text"), ("claim_id", "claim")
 _LABEL = ("label", *YES_OR_NO_COLUMNS)
 LAYOUTS = {
-    "speeches": Layout((("text",),), ("speech_id", "topic", "stance", "audio", "claims")),
-    "claims": Layout((("claim",),), ("claim_id", *_SPEECH, "topic", "stance")),
+    "speeches": Layout(
+        (("text",),), ("speech_id", "topic", "stance", "context", "audio", "claims")
+    ),
+    "claims": Layout((("claim",),), ("claim_id", *_SPEECH, "topic", "stance", "note")),
     "tests": Layout(
-        (_SPEECH, ("claim", "claim_id"), ("answer", *YES_OR_NO_COLUMNS)), ("reason", "sentence")
+        (_SPEECH, ("claim", "claim_id"), ("answer", *YES_OR_NO_COLUMNS)),
+        ("note", "reason", "sentence"),
     ),
     "votes": Layout((_SPEECH, _CLAIM, ("annotator",), _LABEL)),
     "reference": Layout((_SPEECH, _CLAIM, ("model",), _LABEL)),
 }
+
+
+def is_list(claims: pd.DataFrame) -> bool:
+    """Whether a file's claims apply to every speech. An empty speech_id column is a slip."""
+    ties = claims.filter([*_SPEECH, "topic", "stance"])
+    return "speech_id" not in ties and not ties.ne("").any(axis=None)

@@ -15,6 +15,7 @@ from annotation.loading.claims import plan_claims
 from annotation.loading.contents import Contents
 from annotation.loading.draft import LOADED, Draft
 from annotation.loading.files import FileReader
+from annotation.loading.identifying import identified
 from annotation.loading.known_answers import plan_known_answers
 from annotation.loading.recordings import find_recordings, put_in_place, staged
 from annotation.loading.references import plan_reference
@@ -42,6 +43,7 @@ class Sources:
     reference: Path | None = None
     renames: Mapping[str, str] = field(default_factory=dict)
     encoding: str | None = None
+    keep: Sequence[str] = ()
 
     @property
     def paths(self) -> list[Path]:
@@ -124,14 +126,16 @@ def read_files(
 ) -> ReadFiles:
     """The slow part of a load, which decodes all the audio. Hold no lock meanwhile."""
     report = Report(track=track)
-    reader = FileReader(sources.renames, task, report, sources.encoding)
-    contents = Contents()
+    reader = FileReader(sources.renames, task, report, sources.encoding, sources.keep)
+    contents = Contents(beside_lists=reader.beside_lists)
     if sources.speeches and (table := reader.read(sources.speeches, "speeches")):
-        contents.speeches = rows.speech_rows(table, report)
-        contents.claims += (claim for speech in contents.speeches for claim in speech.claims)
+        contents.speeches = rows.speech_rows(table, report, keep=sources.keep)
     for path in sources.claims:
         if table := reader.read(path, "claims"):
             contents.claims += rows.claim_rows(table, report)
+    listed = (claim for speech in contents.speeches for claim in speech.claims)
+    kept_on_claims = {name for claim in (*listed, *contents.claims) for name in claim.kept}
+    contents.speeches = rows.one_row_a_speech(contents.speeches, kept_on_claims, report)
     if sources.tests and (table := reader.read(sources.tests, "tests")):
         contents.known_answers = rows.known_answer_rows(table, report)
     if sources.votes:
@@ -140,6 +144,7 @@ def read_files(
     if sources.reference:
         contents.reference = reader.read(sources.reference, "reference")
     reader.check_renames()
+    reader.check_keep(kept_on_claims)
 
     if sources.audio:
         keys = {*stored_speeches, *(speech.key for speech in contents.speeches)}
@@ -170,10 +175,12 @@ def _checked_plan(
 def _plan(project: Project, contents: Contents, report: Report) -> Draft:
     # Good rows are planned even beside faulty ones, since later files are checked against them.
     draft = Draft(project, contents)
+    contents = identified(draft, contents, report)
     plan_speeches(draft, contents.speeches, contents.recordings, report)
     if contents.speeches or contents.claims:
-        plan_claims(draft, contents.claims, report)
-    plan_known_answers(draft, contents.known_answers, report)
+        plan_claims(draft, contents.claims, contents.beside_lists, report)
+    if contents.has_texts:
+        plan_known_answers(draft, contents.known_answers, report)
     if contents.reference:
         plan_reference(draft, contents.reference, report)
     if contents.votes:

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from annotation.corrections.texts import correct_texts
 from annotation.errors import Fault, FileError
-from annotation.loading.report import NewText
+from annotation.loading.report import EMPTIED, NewText
 from annotation.log import Actor
-from annotation.models import Project
+from annotation.models import Project, TextCorrection
 
 
 @dataclass(frozen=True)
@@ -31,28 +31,34 @@ class SeenTextsError(FileError):
 
 def version_of(texts: Sequence[NewText]) -> str:
     """Equal for the same changes."""
-    changes = sorted((one.speech, one.claim, one.before, one.after) for one in texts)
+    changes = sorted((one.speech, one.claim, str(one.part), one.before, one.after) for one in texts)
     return hashlib.sha256(repr(changes).encode()).hexdigest()[:32]
 
 
 def refusals(texts: Sequence[NewText], replacing: Replacing | None) -> list[Fault]:
     if replacing and replacing.version in (None, version_of(texts)):
         return []
-    return [
-        Fault(
-            *text.place,
-            f"this would change {_named(text)}, but {text.obstacle}. "
-            "Load it as a correction (--replace), or under a new id.",
+    return [Fault(*text.place, _refusal(text)) for text in texts if text.obstacle]
+
+
+def _refusal(text: NewText) -> str:
+    if text.obstacle == EMPTIED:
+        return (
+            f"this would remove {_named(text)}, since {EMPTIED}. Fill it in, leave the column "
+            "out, or load it as a correction (--replace)."
         )
-        for text in texts
-        if text.obstacle
-    ]
+    return (
+        f"this would change {_named(text)}, but {text.obstacle}. "
+        "Load it as a correction (--replace), or under a new id."
+    )
 
 
 def _named(text: NewText) -> str:
-    if text.claim:
-        return f'claim "{text.claim}" ("{text.before}") of speech "{text.speech}"'
-    return f'the text of speech "{text.speech}"'
+    if not text.claim:
+        return f'the {text.part} of speech "{text.speech}"'
+    if text.part == TextCorrection.Part.NOTE:
+        return f'the note of claim "{text.claim}" of speech "{text.speech}"'
+    return f'claim "{text.claim}" ("{text.before}") of speech "{text.speech}"'
 
 
 def correct(
@@ -65,10 +71,15 @@ def correct(
         by_verdict[answers_stand or _words(text.before) == _words(text.after)].append(text)
     lines = []
     for verdict, alike in sorted(by_verdict.items()):
+        new: dict[tuple[bool, str], dict[int, str]] = defaultdict(dict)
+        for text in alike:
+            new[bool(text.claim), text.part][text.pk] = text.after
         effect = correct_texts(
             project=project,
-            speeches={text.pk: text.after for text in alike if not text.claim},
-            claims={text.pk: text.after for text in alike if text.claim},
+            speeches=new[False, TextCorrection.Part.TEXT],
+            claims=new[True, TextCorrection.Part.TEXT],
+            contexts=new[False, TextCorrection.Part.CONTEXT],
+            notes=new[True, TextCorrection.Part.NOTE],
             answers_stand=verdict,
             actor=actor,
             dry_run=dry_run,

@@ -4,12 +4,13 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol, TypeVar
 
 from annotation.errors import Fault
-from annotation.loading.ids import DERIVED_SPEECH_KEY
-from annotation.models import Subject
+from annotation.loading.ids import DerivedKey
+from annotation.models import Subject, TextCorrection
 from annotation.wording import plural, some_of
 
 Item = TypeVar("Item")
 SUBJECT_OF = {
+    "claims for every speech": Subject.CONTENT,
     "speeches": Subject.CONTENT,
     "pairs": Subject.CONTENT,
     "topic claims": Subject.CONTENT,
@@ -17,6 +18,9 @@ SUBJECT_OF = {
     "reference answers": Subject.REFERENCES,
     "votes": Subject.UNITS,
 }
+SINGULAR = {"speeches": "speech", "claims for every speech": "claim for every speech"}
+# The obstacle to a change that would otherwise pass unseen.
+EMPTIED = "its cell is empty"
 
 
 class Tracker(Protocol):
@@ -39,7 +43,7 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True)
 class NewText:
-    """A file's text for a speech, or for one claim of it, that is in a unit."""
+    """A file's text, context or note for a speech, or for one claim of it, that is in a unit."""
 
     place: Place
     speech: str
@@ -48,6 +52,7 @@ class NewText:
     before: str
     after: str
     obstacle: str  # Why it takes an admin's leave, if it does.
+    part: str = TextCorrection.Part.TEXT
 
 
 @dataclass
@@ -89,7 +94,7 @@ class Report:
     def unknown_speech(self, place: Place, key: str) -> None:
         if "speeches" in self.unreadable or key in self.faulty_speeches:
             return
-        if DERIVED_SPEECH_KEY.fullmatch(key):
+        if isinstance(key, DerivedKey):
             self.fault(place, "no speech has this row's text. Load it first, or give a speech_id.")
         else:
             self.fault(place, f'no speech has the id "{key}". Load it first, or correct the id.')
@@ -123,7 +128,7 @@ class Report:
 
 def _listed(counts: Counter[str]) -> str:
     return ", ".join(
-        plural(number, "speech" if things == "speeches" else things.removesuffix("s"), things)
+        plural(number, SINGULAR.get(things, things.removesuffix("s")), things)
         for things, number in counts.items()
         if number
     )

@@ -1,21 +1,22 @@
-"""Plans speeches and their audio. Of what annotators have seen, only the text can change."""
+"""Plans speeches and their audio. Of what annotators have seen, only texts can change."""
 
 from collections.abc import Mapping, Sequence
 from copy import copy
 
 from annotation.loading.draft import Draft
+from annotation.loading.kept import keep
 from annotation.loading.recordings import Recording
-from annotation.loading.report import NewText, Place, Report
+from annotation.loading.report import EMPTIED, NewText, Place, Report
 from annotation.loading.rows import SpeechRow
 from annotation.loading.usage import Use
-from annotation.models import Speech
+from annotation.models import Speech, TextCorrection
 
 
 def plan_speeches(
     draft: Draft, rows: Sequence[SpeechRow], recordings: Mapping[str, Recording], report: Report
 ) -> None:
     """An empty topic or stance leaves a stored one alone."""
-    new, changed, moved = [], [], set()
+    new, changed, moved = [], {speech.pk: speech for speech in draft.renamed}, set()
     for row in rows:
         speech = draft.speeches.get(row.key)
         if speech is None:
@@ -25,6 +26,8 @@ def plan_speeches(
                 topic=row.topic,
                 stance=row.stance,
                 text=row.text,
+                context=row.context or "",
+                kept=row.kept or None,
             )
             new.append(speech)
             draft.new_to_their_side.add(speech.key)
@@ -33,18 +36,21 @@ def plan_speeches(
         changes_side = bool(row.stance and speech.stance) and row.stance != speech.stance
         moves = changes_side or row.topic not in ("", speech.topic)
         side = (speech.topic, speech.stance)
+        if _update_context(draft, speech, row, report) | keep(speech, row.kept):
+            changed[speech.pk] = speech
         if _update(draft, speech, row, report, moves=moves):
-            changed.append(speech)
+            changed[speech.pk] = speech
             if side != (speech.topic, speech.stance):
                 draft.new_to_their_side.add(speech.key)
             if moves:
                 moved.add(speech.pk)
     report.added["speeches"] += len(new)
+    report.changed["speeches"] += len(changed)
     if withdrawn := [row.key for row in rows if draft.speeches[row.key].withdrawn_at]:
         report.stay_withdrawn(withdrawn, "speech stays", "speeches stay")
     _remove_topic_pairs(draft, moved)
-    changed += _attach_audio(draft, recordings, report)
-    draft.rows.update([speech for speech in changed if speech.pk])
+    with_new_audio = _attach_audio(draft, recordings, report)
+    draft.rows.update([speech for speech in (*changed.values(), *with_new_audio) if speech.pk])
     draft.rows.create(new)
 
 
@@ -65,7 +71,20 @@ def _update(draft: Draft, speech: Speech, row: SpeechRow, report: Report, *, mov
     elif is_reworded:
         _forget_sentences(draft, speech, row.place, report)
     speech.topic, speech.stance, speech.text = given
-    report.changed["speeches"] += 1
+    return True
+
+
+def _update_context(draft: Draft, speech: Speech, row: SpeechRow, report: Report) -> bool:
+    """Say whether it has changed. A file without that column leaves it alone."""
+    if row.context is None or row.context == speech.context:
+        return False
+    if not row.context or draft.usage.has(Use.SPEECH_IN_BATCH, speech=speech.pk):
+        obstacle = _obstacle(draft, speech) if row.context else EMPTIED
+        texts, part = (speech.context, row.context), TextCorrection.Part.CONTEXT
+        report.new_texts.append(
+            NewText(row.place, speech.key, "", speech.pk, *texts, obstacle, part)
+        )
+    speech.context = row.context
     return True
 
 
@@ -91,7 +110,8 @@ def _forget_sentences(draft: Draft, speech: Speech, place: Place, report: Report
 
 def _remove_topic_pairs(draft: Draft, speeches: set[int]) -> None:
     of_topics = (pair for pair in draft.pairs if pair.from_topic and not pair.withdrawn_at)
-    removed = {pair.pk for pair in of_topics if pair.speech_id in speeches}
+    listed = {claim.fingerprint for claim in draft.topic_claims if not claim.topic}
+    removed = {p.pk for p in of_topics if p.speech_id in speeches and p.fingerprint not in listed}
     draft.removed_pairs += sorted(removed)
     draft.pairs = [pair for pair in draft.pairs if pair.pk not in removed]
     for pk in removed:

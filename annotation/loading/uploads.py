@@ -16,12 +16,13 @@ from annotation.db.transactions import locked, refuse_if_archived
 from annotation.errors import ConflictError, FileError, InputError
 from annotation.loading import Sources, load
 from annotation.loading.differences import differences
-from annotation.loading.layouts import LAYOUTS
+from annotation.loading.layouts import DISPENSABLE, KEEPING, LAYOUTS
 from annotation.loading.replacing import Replacing, SeenTextsError, correct, version_of
 from annotation.loading.report import NewText
 from annotation.log import COMMAND_LINE, Actor
 from annotation.models import Account, Audience, Job, Project, Upload
 from annotation.tables import read_table
+from annotation.tables.building import may_be_built, paths_in
 from annotation.tables.decoding import codec_named
 from annotation.wording import plural, without_flags
 
@@ -29,6 +30,7 @@ Item = TypeVar("Item")
 
 LOAD = "load"
 PREVIEW_ROWS, PREVIEW_CHARACTERS = 5, 160
+INNER_COLUMNS = 100
 FAULTS_KEPT = 200
 ABANDONED_AFTER = timedelta(days=7)
 
@@ -91,6 +93,11 @@ def _add_preview(upload: Upload, encoding: str) -> None:
     upload.warnings = _for_uploader(upload, [f"{table.name}: {one}" for one in table.warnings])
     upload.rows, upload.header = len(frame), list(frame.columns)
     upload.columns = {name: name for name in ours if name in frame}
+    paths = (
+        path for name in upload.header for path in paths_in(name, frame[name].head(PREVIEW_ROWS))
+    )
+    storable = (path for path in paths if path.isprintable() and path not in upload.header)
+    upload.inner_columns, upload.keep = list(storable)[:INNER_COLUMNS], None
     upload.first_rows = [
         [cell[:PREVIEW_CHARACTERS] + "…" * (len(cell) > PREVIEW_CHARACTERS) for cell in row]
         for row in frame.head(PREVIEW_ROWS).to_numpy().tolist()
@@ -119,13 +126,16 @@ def _require_unloaded(upload: Upload) -> None:
 def start_loading(
     *,
     upload: Upload,
-    columns: Mapping[str, str] | None = None,
+    columns: Mapping[str, str | None] | None = None,
+    keep: Sequence[str] | None = None,
     audience: str = "",
     previewed_in: str | None = None,
     replace: bool = False,
     answers_stand: bool = False,
 ) -> None:
     """`columns` maps ours to the file's, over those recognised. A refusal may be retried.
+
+    An empty name says that the file has no such column, and None takes back an earlier choice.
 
     `previewed_in` is the encoding of the preview that the user saw. After a refusal with
     `corrections`, `replace` makes those and no others.
@@ -139,23 +149,38 @@ def start_loading(
         raise ConflictError(
             "The encoding was changed in another tab. Check the preview above, and load again."
         )
-    ours = LAYOUTS[upload.kind].columns if upload.name else []
-    chosen = {name: theirs for name, theirs in (columns or {}).items() if theirs}
-    for name, theirs in chosen.items():
-        if name not in ours:
-            raise InputError(f'"{name}" is not a column of ours. Ours are: {", ".join(ours)}.')
-        if theirs not in upload.header:
-            raise InputError(
-                f'The file has no column "{theirs}". It has: {", ".join(upload.header)}.'
-            )
+    _choose_columns(upload, columns or {}, keep)
     if upload.kind == Upload.Kind.VOTES and audience not in Audience.values:
         raise InputError(f"Say who cast the votes: {', '.join(Audience.values)}.")
-    upload.columns |= chosen
     upload.audience = audience if upload.kind == Upload.Kind.VOTES else ""
     upload.replace, upload.answers_stand = replace, answers_stand
     upload.state, upload.faults = Upload.State.LOADING, []
     upload.save()
     jobs.enqueue(project=upload.project, kind=LOAD, subject=upload.pk)
+
+
+def _choose_columns(
+    upload: Upload, columns: Mapping[str, str | None], keep: Sequence[str] | None
+) -> None:
+    ours = LAYOUTS[upload.kind].columns if upload.name else []
+    if unknown := [name for name in columns if name not in ours]:
+        raise InputError(f'"{unknown[0]}" is not a column of ours. Ours are: {", ".join(ours)}.')
+    if keep and upload.kind not in KEEPING:
+        raise InputError("Only a file of speeches or claims has columns that can be kept.")
+    # The load checks the columns that are built, and those of the claims that a speech lists.
+    in_header = [*columns.values(), *(keep or () if "claims" not in upload.header else ())]
+    for theirs in in_header:
+        if theirs and theirs not in upload.header and not may_be_built(theirs):
+            raise InputError(
+                f'The file has no column "{theirs}". It has: {", ".join(upload.header)}.'
+            )
+    upload.columns = {
+        name: theirs
+        for name, theirs in {**upload.columns, **columns}.items()
+        if theirs or (theirs == "" and (name == "speech_id" or name in DISPENSABLE))
+    }
+    if keep is not None:
+        upload.keep = list(dict.fromkeys(keep))
 
 
 def load_upload(job: Job, report_progress: jobs.ReportProgress) -> None:
@@ -210,7 +235,11 @@ def _sources(upload: Upload) -> Sources:
         files[upload.kind] = [path] if upload.kind == Upload.Kind.CLAIMS else path
     renames = {ours: theirs for ours, theirs in upload.columns.items() if ours != theirs}
     return Sources(
-        **files, audience=upload.audience or None, renames=renames, encoding=upload.encoding
+        **files,
+        audience=upload.audience or None,
+        renames=renames,
+        encoding=upload.encoding,
+        keep=upload.keep or (),
     )
 
 

@@ -177,7 +177,8 @@ class Pair(Claim, Withdrawable, KeepsColumns):
 
     speech = models.ForeignKey(Speech, models.CASCADE, related_name="pairs", db_index=False)
     from_topic = models.BooleanField(
-        default=False, help_text="It exists only because of the speech's topic and stance."
+        default=False,
+        help_text="It exists only because of the speech's topic, or of the list for all.",
     )
 
     objects = PairQuerySet.as_manager()
@@ -196,10 +197,16 @@ class Pair(Claim, Withdrawable, KeepsColumns):
 class TextCorrection(models.Model):
     """What a speech, or one claim of it, read before a version."""
 
+    class Part(models.TextChoices):
+        TEXT = "text"
+        CONTEXT = "context"
+        NOTE = "note"
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="text_corrections")
     speech = models.ForeignKey(Speech, models.CASCADE, related_name="corrections")
     pair = models.ForeignKey(Pair, models.CASCADE, null=True, related_name="corrections")
     version = models.PositiveIntegerField(help_text="The speech's first with the new text.")
+    part = models.CharField(max_length=10, choices=Part, default=Part.TEXT, db_default=Part.TEXT)
     former_text = models.TextField()
     text = models.TextField()
     answers_stand = models.BooleanField(help_text="The two texts mean the same.")

@@ -41,6 +41,10 @@ class Upload(models.Model):
     header = models.JSONField(default=list)
     first_rows = models.JSONField(default=list)
     columns = models.JSONField(default=dict, help_text="Our column -> the file's.")
+    inner_columns = models.JSONField(
+        null=True, help_text="Those that can be read from inside its JSON, such as meta.id."
+    )
+    keep = models.JSONField(null=True, help_text="The file's own columns that exports carry.")
     audience = models.CharField(max_length=10, choices=Audience, blank=True)
     replace = models.BooleanField(default=False, help_text="It may correct texts that were seen.")
     answers_stand = models.BooleanField(default=False, help_text="For the texts that it corrects.")

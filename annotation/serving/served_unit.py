@@ -13,7 +13,7 @@ from annotation.db.prepared import prepared
 from annotation.errors import InputError
 from annotation.models import Assignment, Batch, Question, Scheme, Unit
 from annotation.models.work import new_seed
-from annotation.serving.wordings import Wordings
+from annotation.serving.wordings import Part, Wordings
 from annotation.task.definition import UNANSWERED, Task
 
 
@@ -115,8 +115,9 @@ def _served(task: Task, unit: Unit, seed: str, version: int | None = None) -> Se
     for pk, position, pair, claim, note, *span in questions:
         start, end = former_spans.get(str(pk), span)
         text = wordings.text_at(version, pair, latest=claim) if pair else claim
+        shown = wordings.text_at(version, pair, Part.NOTE, latest=note) if pair else note
         key, is_omitted = _key(seed, position), position in unit.omitted
-        lines.append(Line(key, text, speech[start:end], start or 0, is_omitted, note))
+        lines.append(Line(key, text, speech[start:end], start or 0, is_omitted, shown))
     return _of_lines(task, unit.batch, lines)
 
 

@@ -50,16 +50,18 @@ def _has_even_tabs(lines: Iterable[str]) -> bool:
     return len({line.count("\t") for line in lines if line.strip()}) == 1
 
 
-def _promise(source: TextFile, delimiter: str, vocabulary: Vocabulary) -> tuple[int, int]:
+def _promise(source: TextFile, delimiter: str, vocabulary: Vocabulary) -> tuple[int, int, int]:
     """How many known names, then how many columns, the delimiter finds at the top of the file."""
     with source.open() as file:
         rows = csv.reader(islice(file, TOP_LINES), delimiter=delimiter)
         top = top_rows(enumerate(rows))
     if not top:  # Nothing but this delimiter, as in an emptied sheet.
-        return 0, sys.maxsize
+        return 0, sys.maxsize, 0
     _, header = find_header(top, vocabulary)
     usual_length = median_low(len(cells) for _, cells in top)
-    return vocabulary.matches(header), min(len(header), usual_length)
+    # A file of one column has no separator, but its texts have commas.
+    even = sum(len(cells) == len(header) for _, cells in top) if len(header) == 1 else 0
+    return vocabulary.matches(header), min(len(header), usual_length), even
 
 
 def _rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:

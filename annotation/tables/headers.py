@@ -14,8 +14,20 @@ CONVINCING_MATCHES = 2
 WORD_BREAK = re.compile(r"(?<=[^\W_])[\s_.-]+(?=[^\W_])")
 
 
+JOIN, INSIDE = "+", "."
+
+
+def names_within(name: str) -> list[str]:
+    """The columns of the file that one such as `meta.id+turn` is built from."""
+    return [part.partition(INSIDE)[0] for part in name.split(JOIN)]
+
+
 def _key(name: str) -> str:
     return WORD_BREAK.sub("", name.strip(PADDING)).casefold()
+
+
+def is_spelling_of(name: str, other: str) -> bool:
+    return _key(name) == _key(other)
 
 
 class Vocabulary:
@@ -25,7 +37,8 @@ class Vocabulary:
         self.columns = columns
         # A rename meant for another kind of file must not take a column from this one.
         self.renames = {ours: theirs for ours, theirs in renames.items() if ours in columns}
-        self._keys = {_key(name) for name in (*columns, *self.renames.values())}
+        parts = (part for theirs in self.renames.values() for part in names_within(theirs))
+        self._keys = {_key(name) for name in (*columns, *self.renames.values(), *parts)}
 
     def matches(self, names: Iterable[str]) -> int:
         return len(self._keys.intersection(map(_key, names)))
@@ -42,19 +55,23 @@ class Naming:
     warnings: list[str]
 
 
+def cleaned(header: Sequence[str]) -> list[str]:
+    return [SURROGATE.sub("", name).replace(NUL, "").strip(PADDING) for name in header]
+
+
 def name_columns(header: Sequence[str], vocabulary: Vocabulary) -> Naming:
-    header = [SURROGATE.sub("", name).replace(NUL, "").strip(PADDING) for name in header]
+    header = cleaned(header)
     renamed = {
         ours: position
         for ours, theirs in vocabulary.renames.items()
-        if (position := _locate(theirs, header, exact_wins=True)) is not None
+        if (position := locate(theirs, header, exact_wins=True)) is not None
     }
     positions = dict(renamed)
     spare = ["" if position in renamed.values() else name for position, name in enumerate(header)]
     warnings = []
     for ours in sorted(vocabulary.columns):
         if ours not in renamed:
-            if (position := _locate(ours, spare)) is not None:
+            if (position := locate(ours, spare)) is not None:
                 positions[ours] = position
         elif _key(ours) in map(_key, spare):
             warnings.append(f'took {ours} from "{header[renamed[ours]]}", not from its own column')
@@ -67,7 +84,7 @@ def name_columns(header: Sequence[str], vocabulary: Vocabulary) -> Naming:
     return Naming(in_order, frozenset(renamed), warnings)
 
 
-def _locate(name: str, header: Sequence[str], *, exact_wins: bool = False) -> int | None:
+def locate(name: str, header: Sequence[str], *, exact_wins: bool = False) -> int | None:
     if exact_wins and name and header.count(name) == 1:
         return header.index(name)
     found = [index for index, other in enumerate(header) if other and _key(other) == _key(name)]

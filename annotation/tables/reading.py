@@ -1,23 +1,27 @@
 """Reading a table file, whatever its format, into a frame of text; or a text file whole."""
 
 import stat
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
+import pyarrow as pa
 
 from annotation.errors import Fault, FileError
 from annotation.limits import MEGABYTE, TABLE_MB
-from annotation.tables.cells import NUL, is_blank
+from annotation.tables.building import built_column, may_be_built
+from annotation.tables.cells import NUL, TEXT, is_blank, text_array
 from annotation.tables.decoding import as_text, codec_named
 from annotation.tables.delimited import read_delimited
-from annotation.tables.headers import Vocabulary, name_columns
+from annotation.tables.headers import Vocabulary, cleaned, locate, name_columns
 from annotation.tables.parquet import read_parquet
 from annotation.tables.raw import RawTable, UnreadableError
 from annotation.tables.records import is_json, read_json
+from annotation.tables.structures import as_prose
 from annotation.tables.workbook import read_workbook
 
 FOREIGN_FORMATS = {
@@ -38,6 +42,8 @@ class Table:
     """The rows that could not be read. They are not in the frame."""
     renamed: frozenset[str] = frozenset()
     """The columns that were found through `renames`."""
+    copies: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """Those of `copies` that the file has, as they stand and under the names asked for."""
 
 
 def read_table(
@@ -45,19 +51,27 @@ def read_table(
     *,
     columns: Collection[str],
     renames: Mapping[str, str] | None = None,
+    copies: Sequence[str] = (),
+    prose: Collection[str] = (),
     encoding: str | None = None,
 ) -> Table:
     """Read CSV, TSV, JSON, JSON Lines, xlsx or Parquet; raise `FileError` if nothing can be read.
 
     Headers that spell one of `columns` in any way get that name, and the others keep their own.
     `renames` maps names in `columns` to headers, and is ignored where the file lacks the header.
-    Without `encoding`, that of a text file is guessed.
+    It and `copies` may name a column to be built, such as `meta.id` or `A+B`. In the columns of
+    `prose`, a list of sentences is one text. Without `encoding`, that of a text file is guessed.
     """
     vocabulary = Vocabulary(columns, renames or {})
     codec = codec_named(encoding)
     with _faults_of(path):
         _check_file(path)
-        return _finish(path.name, _read_raw(path, vocabulary, codec), vocabulary)
+        raw = _read_raw(path, vocabulary, codec)
+        for ours, theirs in vocabulary.renames.items():
+            _build(raw, theirs, is_prose=ours in prose)
+        for theirs in copies:
+            _build(raw, theirs, is_prose=False)
+        return _finish(path.name, raw, vocabulary, copies, prose)
 
 
 def read_text(path: Path, *, encoding: str | None = None) -> tuple[str, list[str]]:
@@ -115,7 +129,23 @@ def _read_raw(path: Path, vocabulary: Vocabulary, codec: str) -> RawTable:
     return raw
 
 
-def _finish(name: str, raw: RawTable, vocabulary: Vocabulary) -> Table:
+def _lookup(raw: RawTable, name: str) -> "pd.Series[str] | None":
+    position = locate(name, cleaned(raw.header), exact_wins=True)
+    return None if position is None else pd.Series(pd.array(raw.columns[position], dtype="str"))
+
+
+def _build(raw: RawTable, name: str, *, is_prose: bool) -> None:
+    """A column that is really called so wins."""
+    if may_be_built(name) and name not in cleaned(raw.header):
+        built = built_column(name, partial(_lookup, raw), is_prose=is_prose)
+        if built is not None:
+            raw.header = [*raw.header, name]
+            raw.columns.append(pa.chunked_array([pa.array(built.tolist(), TEXT)]))
+
+
+def _finish(
+    name: str, raw: RawTable, vocabulary: Vocabulary, copies: Sequence[str], prose: Collection[str]
+) -> Table:
     naming = name_columns(raw.header, vocabulary)
     frame = pd.DataFrame(
         {
@@ -126,6 +156,11 @@ def _finish(name: str, raw: RawTable, vocabulary: Vocabulary) -> Table:
         index=pd.Index(raw.row_numbers.to_numpy(), name="row"),
         copy=False,
     )
+    for column in frame.columns.intersection(list(prose)):
+        if frame[column].str.startswith("[").any():
+            frame[column] = pd.array(text_array(list(map(as_prose, frame[column]))), dtype="str")
+    found = {theirs: cells for theirs in copies if (cells := _lookup(raw, theirs)) is not None}
+    copied = pd.DataFrame({theirs: cells.array for theirs, cells in found.items()}, frame.index)
     unstorable = _unstorable_rows(frame)
     unwanted = frame.eq("").all(axis="columns") | frame.index.isin(list(unstorable))
     faults = sorted((raw.faults | unstorable).items())
@@ -135,6 +170,7 @@ def _finish(name: str, raw: RawTable, vocabulary: Vocabulary) -> Table:
         warnings=(*raw.warnings, *naming.warnings),
         faults=tuple(Fault(name, row, message) for row, message in faults),
         renamed=naming.renamed,
+        copies=copied[~unwanted],
     )
 
 

@@ -158,6 +158,8 @@ def _find_records(document: object, vocabulary: Vocabulary) -> list[Any]:
         for name, value in fields.items()
         if isinstance(value, list) and value and isinstance(value[0], dict)
     }
+    if vocabulary.matches(plain) and all(vocabulary.matches([name]) for name in lists):
+        return [document]  # The same, of which only one plain column is known.
     names = [name for name, value in lists.items() if vocabulary.recognises(value[0])] or [*lists]
     if len(names) > 1:
         raise UnreadableError(

@@ -17,7 +17,7 @@ from annotation.sentences.paragraphs import sentences_by_paragraph
 from annotation.serving.choices import choices_of
 from annotation.serving.evidence import takes_evidence
 from annotation.serving.served_unit import Line, ServedUnit
-from annotation.serving.wordings import text_shown
+from annotation.serving.wordings import context_shown, text_shown
 from annotation.task.definition import Task
 from annotation.texts import guidelines_of, render_markdown
 from annotation.views.choices import coloured, is_scale, layout_of, radios
@@ -43,7 +43,7 @@ def desk_context(
         text=text_shown(assignment, speech) if assignment else speech.text,
         language=assignment.language if assignment else project.task.language,
         topic=speech.topic,
-        context=speech.context,
+        context=context_shown(assignment, speech) if assignment else speech.context,
         lines=served.lines,
         guidelines=guidelines_of(project, guidelines_version).markdown,
         offered=served.labels,

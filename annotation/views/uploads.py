@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from annotation.errors import ConflictError
 from annotation.loading import removing, uploads
-from annotation.loading.layouts import LAYOUTS, Layout
+from annotation.loading.layouts import DISPENSABLE, KEEPING, LAYOUTS, Layout
 from annotation.models import Audience, Upload
 from annotation.people.access import Access, Right, upload_kinds, visible_uploads
 from annotation.tables.decoding import COMMON_ENCODINGS
@@ -18,6 +18,22 @@ from annotation.views.stale import refuse_stale
 
 ENCODINGS = {"": "Guess it", **COMMON_ENCODINGS}
 NOT_LOADED_YET = "Nothing is loaded yet. Check the preview in the new encoding, and load again."
+HINTS = {
+    ("speeches", "speech_id"): "Without one, it is derived from the text.",
+    ("speeches", "context"): "A prompt or a source, which annotators see above the text.",
+    ("speeches", "claims"): "A JSON list of the speech's claims.",
+    ("claims", "claim_id"): "Without one, it is derived from the claim.",
+    ("claims", "speech_id"): "Without a speech or a topic, the claims apply to every speech.",
+    **{(kind, "note"): "A definition, which annotators can open." for kind in ("claims", "tests")},
+    **{
+        (kind, "text"): "The speech's text, in place of its id."
+        for kind in ("claims", "tests", "votes", "reference")
+    },
+}
+WITHOUT_IDS = {
+    "speeches": "No column holds ids: derive them from the texts",
+    "claims": "No column names a speech: this is one list for every speech",
+}
 
 
 class ManyFiles(forms.FileInput):
@@ -63,20 +79,60 @@ def layout_of(upload: Upload) -> Layout:
 
 
 class ColumnsForm(forms.Form):
-    """A choice among the file's columns for each of ours."""
+    """A choice among the file's columns for each of ours, and of those to keep."""
 
     def __init__(self, upload: Upload, data: Any) -> None:
-        super().__init__(data, initial={**upload.columns, "audience": upload.audience})
-        self.layout = layout_of(upload)
+        self.upload, self.layout = upload, layout_of(upload)
+        self.ids = [name for name in ("speech_id", "claim_id") if name in self.layout.columns]
+        theirs = [*upload.header, *(upload.inner_columns or [])]
+        initial = {"audience": upload.audience, "keep": upload.keep}
+        initial["without_ids"] = upload.columns.get("speech_id") == ""
+        for ours, name in upload.columns.items():
+            initial[ours if name in theirs else f"{ours}_parts"] = name
+        super().__init__(data, initial=initial)
+        choices = [(name, name) for name in theirs]
         for ours in self.layout.columns:
-            none = [] if ours in upload.header else [("", "Not in this file")]
-            choices = [*none, *((name, name) for name in upload.header)]
-            self.fields[ours] = forms.ChoiceField(label=ours, choices=choices, required=False)
+            is_fixed = ours in upload.header and ours not in DISPENSABLE
+            none = (
+                [] if is_fixed else [("", "Leave it out" if ours in theirs else "Not in this file")]
+            )
+            self.fields[ours] = forms.ChoiceField(
+                label=ours,
+                choices=[*none, *choices],
+                required=False,
+                help_text=HINTS.get((upload.kind, ours), ""),
+            )
+        for ours in self.ids:
+            self.fields[f"{ours}_parts"] = forms.CharField(
+                label=f"{ours} is made of", required=False
+            )
+        if upload.kind in KEEPING:
+            self.fields["keep"] = forms.MultipleChoiceField(choices=choices, required=False)
+        if upload.kind in KEEPING and "speech_id" not in upload.header:
+            label = WITHOUT_IDS[upload.kind]
+            self.fields["without_ids"] = forms.BooleanField(label=label, required=False)
         if upload.kind == Upload.Kind.VOTES:
             self.fields["audience"] = forms.ChoiceField(label="Who voted", choices=Audience.choices)
 
+    def main_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in (*self.layout.columns, "audience") if name in self.fields]
+
+    def id_fields(self) -> list[forms.BoundField]:
+        return [self[f"{ours}_parts"] for ours in self.ids]
+
+    def columns(self) -> dict[str, str | None]:
+        """As `start_loading` takes them."""
+        given = self.cleaned_data
+        columns = {
+            ours: given.get(f"{ours}_parts") or given.get(ours) or None
+            for ours in self.layout.columns
+        }
+        left_out = [ours for ours in DISPENSABLE if ours in columns and ours in self.upload.header]
+        left_out += ["speech_id"] if given.get("without_ids") else []
+        return columns | {ours: columns[ours] or "" for ours in left_out}
+
     def clean(self) -> None:
-        chosen = [name for name, theirs in self.cleaned_data.items() if theirs]
+        chosen = [ours for ours, theirs in self.columns().items() if theirs]
         if missing := self.layout.missing_from(chosen):
             raise forms.ValidationError(f"Choose the file's column for {' and '.join(missing)}.")
 
@@ -113,11 +169,11 @@ def upload(request: HttpRequest, access: Access, upload_id: int) -> HttpResponse
     form = ColumnsForm(upload, None if wants_preview else posted(request))
     if form.is_valid():
         with refusals_on(form):
-            audience = form.cleaned_data.pop("audience", "")
             uploads.start_loading(
                 upload=upload,
-                columns=form.cleaned_data,
-                audience=audience,
+                columns=form.columns(),
+                keep=form.cleaned_data.get("keep"),
+                audience=form.cleaned_data.get("audience", ""),
                 previewed_in=previewed_in,
             )
             return redirect(request.path)

@@ -63,6 +63,7 @@ class TextCorrectionSerializer(serializers.ModelSerializer[TextCorrection]):
             "speech_id",
             "claim_id",
             "version",
+            "part",
             "former_text",
             "text",
             "answers_stand",

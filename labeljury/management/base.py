@@ -69,7 +69,8 @@ def add_column_option(parser: CommandParser) -> None:
         type=key_value,
         action="append",
         default=[],
-        help="what the file calls a column, such as label=verdict. May be repeated",
+        help="what the file calls a column, such as label=verdict. meta.id reaches into JSON, "
+        "and A+B joins columns into an id. May be repeated",
     )
 
 

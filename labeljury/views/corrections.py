@@ -93,7 +93,7 @@ def correct(request: HttpRequest, access: Access, speech_id: int) -> HttpRespons
     about = _about(target)
     history = speech_of(target).corrections.filter(pair=about["pair"])
     initial = {}
-    if undone := history.filter(pk=_id_in(request, "undo")).first():
+    if undone := history.filter(pk=_id_in(request, "undo"), part="text").first():
         answers_stand = Wordings.of(undone.speech_id).means_the_same(undone)
         initial = {"text": undone.former_text, "answers": "stand" if answers_stand else "again"}
     stored = {"text": target.claim if isinstance(target, Pair) else target.text}

@@ -1,3 +1,4 @@
+import csv
 from pathlib import Path
 from typing import Any
 
@@ -31,9 +32,13 @@ class Command(ProductCommand):
             )
 
         parser.add_argument("slug", metavar="SLUG")
-        add_file("--speeches", "speech_id, topic, text, [stance], [audio], [claims]")
-        add_file("--claims", "speech_id or topic and stance; claim, [claim_id]. May be repeated")
-        add_file("--tests", "speech_id, claim, answer, [reason], [sentence]")
+        add_file("--speeches", "text, [speech_id], [topic], [stance], [context], [audio], [claims]")
+        add_file(
+            "--claims",
+            "claim, [claim_id], [note]; with a speech_id, with a topic and a stance, or with "
+            "neither for a list that applies to every speech. May be repeated",
+        )
+        add_file("--tests", "speech_id, claim or claim_id, answer, [note], [reason], [sentence]")
         parser.add_argument(
             "--audio",
             metavar="DIR",
@@ -44,6 +49,13 @@ class Command(ProductCommand):
         parser.add_argument("--audience", choices=Audience.values, help="who cast the votes")
         add_file("--reference", "a language model's answers: speech_id, claim_id, model, label")
         add_column_option(parser)
+        parser.add_argument(
+            "--keep",
+            metavar="COLUMN,...",
+            action="append",
+            default=[],
+            help="your own columns of speeches or claims, for the exports and never for annotators",
+        )
         add_encoding_option(parser)
         parser.add_argument(
             "--replace",
@@ -69,6 +81,7 @@ class Command(ProductCommand):
             reference=_only(options, "reference"),
             renames=dict(options["column"]),
             encoding=options["encoding"],
+            keep=_names(options["keep"]),
         )
         if options["answers_stand"] and not options["replace"]:
             raise InputError("--answers-stand goes with --replace.")
@@ -94,6 +107,12 @@ class Command(ProductCommand):
             speeches = plural(project.speeches.count(), "speech", "speeches")
             pairs = plural(Pair.objects.filter(speech__project=project).count(), "pair")
             self.stdout.write(f"{project} now has {speeches} and {pairs}.")
+
+
+def _names(lists: list[str]) -> list[str]:
+    """Each is a line of CSV, so that a name with a comma can be put in quotes."""
+    names = (name.strip() for row in csv.reader(lists, skipinitialspace=True) for name in row)
+    return list(dict.fromkeys(filter(None, names)))
 
 
 def _only(options: dict[str, Any], name: str) -> Path | None:

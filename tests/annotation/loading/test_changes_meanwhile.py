@@ -1,5 +1,6 @@
 """The project changes after a load has checked its files, and before it writes."""
 
+from dataclasses import replace
 from importlib import import_module
 
 import pytest
@@ -7,9 +8,10 @@ import pytest
 from annotation.db.revisions import revisions_of
 from annotation.errors import ConflictError, FileError
 from annotation.loading.load import MOST_PLANS
-from annotation.models import KnownAnswer, Pair, Speech, Subject, Unit
+from annotation.models import Judgment, KnownAnswer, Pair, Project, Speech, Subject, Unit
 from annotation.planning.known_answers import retire_test
 from annotation.serving.setting_aside import set_standings
+from annotation.task.shipped import CLAIMS
 from labeljury.projects.erasure import erase_member
 from tests.support.campaign import TOPIC
 
@@ -130,3 +132,11 @@ def test_load_gives_up_on_a_project_that_keeps_changing(campaign, meanwhile):
         zoo.load(votes=VOTES)
     assert zoo.exclusions() == []
     assert revisions_of(zoo.project)[Subject.UNITS] == 0
+
+
+def test_votes_are_stored_in_the_letters_of_the_task_at_the_commit(campaign, meanwhile):
+    zoo = campaign()
+    reordered = replace(CLAIMS, labels=CLAIMS.labels[::-1])
+    meanwhile(lambda: Project.objects.update(task_json=reordered.as_json()))
+    zoo.load(votes=VOTES[:1])
+    assert reordered.key_of_letter[Judgment.objects.get().answers] == "explicit"

@@ -14,11 +14,6 @@ DOS_SPEECHES = "speech_id,topic,text\n1,Zoos,Müller\n".encode("cp850")
 
 
 @pytest.fixture
-def zoo(campaign):
-    return campaign(speeches=0)
-
-
-@pytest.fixture
 def admin(zoo):
     return Api.of(zoo.member("boss", "admin"))
 

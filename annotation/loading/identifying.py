@@ -1,0 +1,73 @@
+"""Works out which stored speech a row means, where the row or the speech came without an id."""
+
+from dataclasses import replace
+
+from annotation.loading.contents import Contents
+from annotation.loading.draft import Draft, by_text
+from annotation.loading.ids import DerivedKey, derived_speech_key
+from annotation.loading.report import Report
+from annotation.loading.rows import SpeechRow
+from annotation.models import Speech
+
+
+def identified(draft: Draft, contents: Contents, report: Report) -> Contents:
+    """With each speech under the id that it is to have, and its own claims among the others."""
+    stored = by_text(draft.speeches.values()) if contents.speeches else {}
+    taken = {row.key for row in contents.speeches if not isinstance(row.key, DerivedKey)}
+    keys, speeches, claims = {}, [], []
+    for row in contents.speeches:
+        twins = stored.get(derived_speech_key(row.text), []) if row.text else []
+        if isinstance(row.key, DerivedKey):
+            key = _key_without_id(row, twins, taken, report)
+        else:
+            key = row.key
+            _rename_twin(draft, row, twins, taken, report)
+        taken.add(key)
+        keys[row.key] = key
+        speeches.append(replace(row, key=key))
+        claims += (replace(claim, speech=key) for claim in row.claims)
+    recordings = {keys.get(key, key): one for key, one in contents.recordings.items()}
+    claims += contents.claims
+    return replace(contents, speeches=speeches, claims=claims, recordings=recordings)
+
+
+def _fitting(row: SpeechRow, twins: list[Speech], taken: set[str]) -> list[Speech]:
+    """Best first. One text under two prompts or two topics is two speeches."""
+
+    def compared(speech: Speech) -> list[tuple[str | None, str]]:
+        return [(row.topic, speech.topic), (row.context, speech.context)]
+
+    fitting = (
+        speech
+        for speech in twins
+        if speech.key not in taken
+        and all(new == old for new, old in compared(speech) if new and old)
+    )
+    return sorted(fitting, key=lambda of: sum((new or "") != old for new, old in compared(of)))
+
+
+def _key_without_id(row: SpeechRow, twins: list[Speech], taken: set[str], report: Report) -> str:
+    if fitting := _fitting(row, twins, taken):
+        return fitting[0].key
+    if not twins:
+        return str(row.key)
+    report.warnings.append(
+        f'{row.place}: has the text of speech "{twins[0]}" under another topic or context, so it '
+        f'is a new speech. To correct that one instead, give the row the speech_id "{twins[0]}".'
+    )
+    return str(derived_speech_key(row.text, row.topic, row.context or ""))
+
+
+def _rename_twin(
+    draft: Draft, row: SpeechRow, twins: list[Speech], taken: set[str], report: Report
+) -> None:
+    """A derived id yields to a given one."""
+    if row.key in draft.speeches:
+        return
+    for twin in _fitting(row, twins, taken):
+        whole = derived_speech_key(twin.text, twin.topic, twin.context)
+        if twin.key in (derived_speech_key(twin.text), whole):
+            draft.speeches[row.key] = draft.speeches.pop(twin.key)
+            twin.key = row.key
+            draft.renamed.append(twin)
+            return

@@ -1,0 +1,108 @@
+"""Plans the claims that speeches share: those of a topic's side, and the list for every speech."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from annotation.limits import LIST_CLAIMS
+from annotation.loading.claim_lists import ClaimList
+from annotation.loading.draft import Draft
+from annotation.loading.report import Place, Report
+from annotation.loading.rows import ClaimRow
+from annotation.models import TopicClaim
+
+Side = tuple[str, str]  # A topic and a stance.
+FOR_ALL: Side = ("", "")
+
+
+class SharedClaim(NamedTuple):
+    claim: TopicClaim
+    row: ClaimRow | None  # If this load gives it.
+    former: tuple[str, str] | None  # Its id and fingerprint before this load, unless it is new.
+
+
+def plan_shared_claims(
+    draft: Draft,
+    rows: Mapping[Side, list[ClaimRow]],
+    own_rows: Mapping[str, list[ClaimRow]],
+    report: Report,
+) -> dict[Side, list[SharedClaim]]:
+    """Each side's claims, in the order in which they were first loaded."""
+    stored = draft.topic_claims
+    former = {claim: (claim.claim_key, claim.fingerprint) for claim in stored}
+    sides = {
+        (topic, stance): ClaimList(
+            partial(TopicClaim, project=draft.project, topic=topic, stance=stance), report
+        )
+        for topic, stance in [*rows, *((claim.topic, claim.stance) for claim in stored)]
+    }
+    for claim in stored:
+        sides[claim.topic, claim.stance].index(claim)
+    for side, claims in sides.items():
+        for row in rows.get(side, []):
+            claims.take(row)
+        claims.warn_of_missed_corrections()
+        things = "claims for every speech" if side == FOR_ALL else "topic claims"
+        report.changed[things] += len(claims.edited)
+        report.added[things] += len(claims.new)
+    draft.rows.update([claim for claims in sides.values() for claim in claims.edited])
+    new = [claim for claims in sides.values() for claim in claims.new]
+    draft.rows.create(new)
+    draft.topic_claims = [*stored, *new]
+
+    shared: dict[Side, list[SharedClaim]] = {side: [] for side in sides}
+    for claim in draft.topic_claims:
+        side = (claim.topic, claim.stance)
+        given = sides[side].rows.get(claim.claim_key)
+        shared[side].append(SharedClaim(claim, given, former.get(claim)))
+    if listed := shared.get(FOR_ALL):
+        _warn_of_order(draft, listed, report)
+        others = [*(row for side in rows if side != FOR_ALL for row in rows[side])]
+        others += (row for of_speech in own_rows.values() for row in of_speech)
+        for place, message in _faults_of_list(draft, listed, others):
+            report.fault(place, message)
+            report.unreadable.add("claims")
+            shared[FOR_ALL] = []
+    return shared
+
+
+def _faults_of_list(
+    draft: Draft, listed: Sequence[SharedClaim], others: Sequence[ClaimRow]
+) -> Iterator[tuple[Place, str]]:
+    """One id for two claims of a speech would have the later one overwrite the earlier."""
+    added = [one.row for one in listed if one.row and not one.former]
+    if added and len(listed) > LIST_CLAIMS.value:
+        yield (
+            Place(added[0].place.file, None),
+            f"has no column speech_id or topic, so {len(listed):,} claims would apply to every "
+            f"speech, which is more than {LIST_CLAIMS}. If a column says which speech is meant, "
+            "name it (--column speech_id=YOUR_COLUMN).",
+        )
+    by_key = {one.claim.claim_key: one for one in listed}
+    for row in others:
+        if (one := by_key.get(row.key)) and one.claim.fingerprint != row.fingerprint:
+            yield (
+                row.place,
+                f'the claim id "{row.key}" is that of "{one.claim}", which applies to every '
+                "speech. Give each claim its own id.",
+            )
+    for claim in (*draft.pairs, *(claim for claim in draft.topic_claims if claim.topic)):
+        one = by_key.get(claim.claim_key)
+        is_new_id = one and (not one.former or one.former[0] != claim.claim_key)
+        if one and one.row and is_new_id and one.claim.fingerprint != claim.fingerprint:
+            del by_key[claim.claim_key]
+            yield (
+                one.row.place,
+                f'this claim would apply to every speech, but its id "{claim.claim_key}" is '
+                f'already that of "{claim}". Give each claim its own id.',
+            )
+
+
+def _warn_of_order(draft: Draft, listed: Sequence[SharedClaim], report: Report) -> None:
+    places = [one.row.place for one in listed if one.row]
+    in_one_file = len({place.file for place in places}) == 1
+    if in_one_file and places != sorted(places) and not draft.project.task.shuffle:
+        report.warnings.append(
+            f"{places[0].file}: the claims that were loaded earlier keep their order, and new "
+            "ones come after them."
+        )
