@@ -35,7 +35,7 @@ class Case:
 
     @property
     def tally(self) -> Tally:
-        return tally_of(self.pair.speech.project.task, self.votes)
+        return tally_of(self.task, self.votes)
 
 
 def open_pairs(

@@ -7,12 +7,14 @@ from django.db import connection
 from annotation.db.transactions import consistent_read
 from annotation.errors import InputError
 from annotation.models import Audio, Project
+from annotation.task.files import as_toml
 from labeljury.exports.card import card_of
 from labeljury.exports.croissant import croissant_of
 from labeljury.exports.files import (
     AUDIO,
     CARD,
     CROISSANT,
+    TASK,
     Drafts,
     File,
     describe,
@@ -46,6 +48,7 @@ def write_files(*, project: Project, folder: Path, request: ExportRequest) -> li
                 *(table.file for table in tables.values()),
                 write_text(folder, CARD, str(card)),
                 write_text(folder, CROISSANT, croissant_of(dataset, tables, recordings, card)),
+                write_text(folder, TASK, as_toml(dataset.task)),
             ]
         files += [_copy(recording, folder) for recording in recordings]
         drafts.put_in_place()

@@ -10,6 +10,8 @@ from tempfile import TemporaryFile
 from typing import BinaryIO
 
 CARD, CROISSANT, CHECKSUMS, AUDIO = "README.md", "croissant.json", "SHA256SUMS", "audio/"
+# Not `task.toml`, which the user may well have in the folder already.
+TASK = "labeljury-task.toml"
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from annotation.db.scratch import clear_unlocked_scratch, scratch_in
 from annotation.errors import InputError
 from annotation.tables import FORMATS
 from annotation.wording import some_of
-from labeljury.exports.files import AUDIO, CARD, CHECKSUMS, CROISSANT, describe
+from labeljury.exports.files import AUDIO, CARD, CHECKSUMS, CROISSANT, TASK, describe
 from labeljury.exports.tables import ROW_OF
 
 TABLE_FILES = [f"{table}.{file_format}" for table in ROW_OF for file_format in FORMATS]
@@ -118,6 +118,6 @@ def _move_up(scratch: Path, folder: Path, replaced: Collection[str]) -> None:
         path.replace(folder / AUDIO / path.name)
     for name in replaced:
         (folder / name).unlink(missing_ok=True)
-    for name in (CROISSANT, CARD, CHECKSUMS, *TABLE_FILES):
+    for name in (CROISSANT, CARD, CHECKSUMS, TASK, *TABLE_FILES):
         if (scratch / name).exists():
             (scratch / name).replace(folder / name)

@@ -15,9 +15,9 @@ def code(text: str) -> str:
     return f"{ticks} {inside} {ticks}" if "`" in text else f"`{inside}`"
 
 
-def verbatim(text: str, language: str = "markdown") -> str:
+def verbatim(text: str) -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}{language}\n{text.rstrip()}\n{fence}"
+    return f"{fence}markdown\n{text.rstrip()}\n{fence}"
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -121,6 +121,8 @@ def agreement(dataset: Dataset) -> Iterator[str]:
         columns[report.audience] = report.figures
         if report.counted_figures != report.figures:
             columns[f"{report.audience}, without work set aside"] = report.counted_figures
+    if task.sides_are_ordered:
+        figures["alpha"] = ("Krippendorff's alpha, ordinal", FIGURES["alpha"][1])
     counts = {"annotators": "Annotators", "items": "Pairs", "answers": "Answers"}
     rows = [[caption, *(of[name] for of in columns.values())] for name, caption in counts.items()]
     rows += [

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from annotation.task.definition import ORDINAL, Task
+from annotation.task.language_codes import language_name
 from labeljury.exports.card.markdown import code, plain, table
+from labeljury.exports.files import TASK
 from labeljury.exports.words import nouns_of
 
 
@@ -11,7 +13,7 @@ def described(task: Task) -> Iterator[str]:
     speech, claim = map(plain, nouns_of(task))
     yield (
         f"Annotators read one {speech} at a time, and gave each {claim} one label, under the "
-        f"heading “{plain(task.question)}”. The task's language is {code(task.language)}."
+        f"heading “{plain(task.question)}”. The language is {language_name(task.language)}."
     )
     header = ["Label", "Caption", "Help"]
     rows = [[code(label.key), plain(label.caption), plain(label.help)] for label in task.labels]
@@ -24,3 +26,4 @@ def described(task: Task) -> Iterator[str]:
         yield "The scale is ordinal: the labels are in order."
     else:
         yield "The scale is nominal: the labels have no order."
+    yield f"To ask the same again, give `{TASK}` to `labeljury project create SLUG --task`."

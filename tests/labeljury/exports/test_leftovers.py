@@ -33,7 +33,7 @@ sys.addaudithook(interrupt)
 main()
 """
 VOTES = [("s1", "c1", name, "explicit") for name in ("annabel", "benedict")]
-EXPORT = {"README.md", "croissant.json", "SHA256SUMS"} | {
+EXPORT = {"README.md", "croissant.json", "labeljury-task.toml", "SHA256SUMS"} | {
     f"{table}.csv" for table in ("labels", "answers", "annotators", "speeches")
 }
 

@@ -1,6 +1,7 @@
 import hashlib
 import io
 import os
+from dataclasses import replace
 from zipfile import ZipFile
 
 import pytest
@@ -68,6 +69,17 @@ def test_researcher_freezes_and_downloads_by_api(zoo):
     assert not [secret for secret in (b"annabel", b"203.0.113") if secret in everything]
     rest = client.get(release["download_url"], headers={"Range": "bytes=100-"})
     assert (rest.status_code, len(rest.getvalue())) == (206, release["size"] - 100)
+
+
+def test_release_keeps_the_captions_that_it_was_frozen_with(zoo, tmp_path):
+    first, task = frozen(zoo), zoo.project.task
+    labels = (replace(task.labels[0], caption="Outright"), *task.labels[1:])
+    zoo.project.task = replace(task, labels=labels)
+    zoo.project.save(update_fields=["task_json"])
+    for release, is_new in ((frozen(zoo, "v2"), True), (first, False)):
+        releases.unpack(release=release, folder=tmp_path / release.name)
+        for name in ("README.md", "labeljury-task.toml"):
+            assert ("Outright" in (tmp_path / release.name / name).read_text()) == is_new
 
 
 def test_researcher_freezes_in_the_console(zoo):

@@ -6,10 +6,12 @@ import re
 import pytest
 import yaml
 from bs4 import BeautifulSoup
-from django.core.management import CommandError, call_command
+from django.core.management import call_command
 from django.urls import URLPattern, get_resolver, reverse
 from markdown_it import MarkdownIt
 
+from annotation.errors import InputError
+from annotation.task.files import read_task
 from annotation.task.shipped import FACT_CHECK, RUBRIC
 from labeljury.console.label_colours import colours_of
 from labeljury.exports import ExportRequest, export
@@ -98,7 +100,7 @@ def check_api(project, client):
         ruling = {"speech_id": case["speech_id"], "claim_id": case["claim_id"], "answer": answer}
         assert client.post(f"{api}/rulings/", ruling, "application/json").status_code == status
     if project.task.absent_key is None:
-        with pytest.raises(CommandError, match="exactly one label is not positive"):
+        with pytest.raises(InputError, match="exactly one label is not positive"):
             call_command("compare", project.slug)
 
 
@@ -113,7 +115,7 @@ def check_export(project, folder):
         *(["positive"] if task.has_positive else []),
         *(f"{kind}_{key}" for kind in "pn" for key in task.keys),
         *("agreement", "tie", "complete", "source"),
-        *(["n_any_positive"] if task is NINE_LABELS else []),
+        *(["n_any_positive"] if task == NINE_LABELS else []),
         *("scheme", "note"),
     ]
     assert list(rows[0])[: len(columns)] == columns
@@ -124,6 +126,8 @@ def check_export(project, folder):
         assert row.get("positive", False) == (row["label"] in task.positive_keys)
     assert json.loads(texts["speeches.jsonl"].splitlines()[0])["context"] == CONTEXT
     assert ("accept_rate" in texts["annotators.jsonl"]) == task.has_positive
+
+    assert read_task(str(folder / "labeljury-task.toml")) == (task, [])
 
     _, front_matter, body = texts["README.md"].split("---\n", 2)
     header = yaml.safe_load(front_matter)
