@@ -9,9 +9,9 @@ import regex
 # These scripts put no spaces between words, so there each letter, with its marks, stands for one.
 _IDEOGRAPHIC = r"\p{Han}\p{Hiragana}\p{Katakana}\u30fc"
 _SOUTH_EAST_ASIAN = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_UNSPACED = _IDEOGRAPHIC + _SOUTH_EAST_ASIAN
-_UNSPACED_LETTER = rf"[\p{{L}}&&[{_UNSPACED}]]\p{{M}}*"
-_SPACED_LETTER = rf"[0-9a-z_\p{{N}}[\p{{L}}--[{_UNSPACED}]]]"
+UNSPACED = _IDEOGRAPHIC + _SOUTH_EAST_ASIAN
+_UNSPACED_LETTER = rf"[\p{{L}}&&[{UNSPACED}]]\p{{M}}*"
+_SPACED_LETTER = rf"[0-9a-z_\p{{N}}[\p{{L}}--[{UNSPACED}]]]"
 _SPACED_WORD = rf"{_SPACED_LETTER}[{_SPACED_LETTER}\p{{M}}]*"
 _WORD = regex.compile(f"{_SPACED_WORD}|{_UNSPACED_LETTER}", regex.VERSION1)
 _UNSPACED_RUN = regex.compile(f"(?:{_UNSPACED_LETTER})+", regex.VERSION1)
