@@ -69,8 +69,15 @@ class EncodingSerializer(serializers.Serializer[Any]):
 
 class FilesSerializer(EncodingSerializer):
     kind = serializers.ChoiceField(Upload.Kind.choices)
-    file = serializers.FileField(required=False, help_text="The table.")
-    audio = serializers.ListField(child=serializers.FileField(), required=False)
+    file = serializers.FileField(
+        required=False,
+        help_text="The table. Or, for speeches, each of their WebVTT, SRT, audio or zip files.",
+    )
+    audio = serializers.ListField(
+        child=serializers.FileField(),
+        required=False,
+        help_text="Recordings, and their transcripts.",
+    )
 
 
 class LoadSerializer(serializers.Serializer[Any]):
@@ -109,7 +116,7 @@ class Uploads(ListModelMixin, RetrieveModelMixin, Resource):
     @extend_schema(request=FilesSerializer)
     def create(self, request: Request, slug: str) -> Response:
         """Send files, and get a preview. Nothing is loaded yet."""
-        files = parse(request, FilesSerializer)
+        files = parse(request, FilesSerializer) | {"file": request.FILES.getlist("file")}
         if files["kind"] not in upload_kinds(self.access):
             raise InputError(f"Only an admin can upload {files['kind']}.")
         upload = uploads.receive(project=self.access.project, author=self.access.account, **files)

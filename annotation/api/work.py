@@ -24,7 +24,7 @@ from annotation.serving.notices import changes_to
 from annotation.serving.reasons import Reason
 from annotation.serving.served_unit import served_unit_of
 from annotation.serving.skips import skips_left
-from annotation.serving.wordings import context_shown, text_shown
+from annotation.serving.wordings import context_shown, cues_shown, text_shown
 from annotation.task.definition import Task, TaskLabel
 from annotation.texts import guidelines_of
 
@@ -69,6 +69,7 @@ def _describe(slug: str, assignment: Assignment) -> dict[str, Any]:
         "text": text if is_whole else "\n".join(shown),
         "audio_url": audio_path(slug, speech) if is_whole else None,
         "sentences": split_sentences(text, assignment.language) if marking else [],
+        "cues": [cue._asdict() for cue in cues_shown(assignment, speech)] if is_whole else [],
         "expires_at": assignment.expires_at,
         "claims": [
             {"key": line.key, "text": line.text, "note": line.note}

@@ -62,6 +62,14 @@ class AskedSerializer(serializers.Serializer[Any]):
     labels = ChoiceSerializer(many=True, help_text="Those that this unit offers, in order.")
 
 
+class CueSerializer(serializers.Serializer[Any]):
+    start = serializers.IntegerField(help_text="In `text`, in code points.")
+    end = serializers.IntegerField()
+    start_seconds = serializers.FloatField(help_text="In the recording.")
+    end_seconds = serializers.FloatField()
+    speaker = serializers.CharField(allow_blank=True)
+
+
 class ChangesSerializer(serializers.Serializer[Any]):
     notice = serializers.CharField(required=False, help_text="What an admin changed in the unit.")
     is_withdrawn = serializers.BooleanField(required=False, help_text="Take the next unit.")
@@ -80,6 +88,7 @@ class AssignmentSerializer(ChangesSerializer):
     sentences = SpansField(
         help_text="`[start, end]` in `text`, in code points. Empty if the unit takes no evidence."
     )
+    cues = CueSerializer(many=True, help_text="The lines of a timed transcript. Otherwise empty.")
     expires_at = serializers.DateTimeField()
     claims = ClaimSerializer(many=True)
     labels = serializers.ListField(child=serializers.CharField(), help_text="The keys on offer.")

@@ -1,11 +1,12 @@
 """Corrects the text of a speech or a claim. Each judgment keeps the text that it was made on."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from django.db.models import F, QuerySet
 
 from annotation import limits, log
+from annotation.corrections.timings import correct_cues
 from annotation.corrections.withdrawing import Target, named, speech_of
 from annotation.db.bulk_writes import update_columns
 from annotation.db.chunks import in_chunks
@@ -26,6 +27,7 @@ from annotation.models import (
 from annotation.planning.effects import Effect, replanning, trying
 from annotation.sentences.moving import SentenceMover
 from annotation.sentences.words import fingerprint
+from annotation.transcripts.cues import Cue
 from annotation.wording import plural
 
 TEXTS_NAMED = 5
@@ -51,13 +53,15 @@ def correct_texts(
     claims: Mapping[int, str],
     contexts: Mapping[int, str] | None = None,
     notes: Mapping[int, str] | None = None,
+    cues: Mapping[int, Sequence[Cue]] | None = None,
     answers_stand: bool,
     actor: Actor = COMMAND_LINE,
     dry_run: bool = False,
 ) -> Effect:
     """The new texts are by the ids of speeches and of pairs. One that is as stored is passed over.
 
-    Unless the answers stand, they stop counting and the pairs are judged again.
+    Unless the answers stand, they stop counting and the pairs are judged again. Without `cues`
+    for a speech, the ones that it has are fitted to its new text.
     """
     with trying(project, dry_run=dry_run) as effect:
         changes = _changes(
@@ -83,6 +87,7 @@ def correct_texts(
                     _correct_claim(target, correction)
                 else:
                     _correct_speech(target, correction)
+                    effect.lines += correct_cues(target, correction, (cues or {}).get(target.pk))
                 correction.version = versions[correction.speech_id]
                 correction.save()
         log.record(project, actor, "Corrected a text", str(effect))

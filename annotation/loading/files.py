@@ -45,7 +45,7 @@ class FileReader:
         if any(len(name) > NAME_CHARACTERS for name in self.keep):
             raise InputError(f"A kept column's name may have up to {NAME_CHARACTERS} characters.")
 
-    def read(self, path: Path, kind: str) -> Table | None:
+    def read(self, path: Path, kind: str, *, has_audio: bool = False) -> Table | None:
         """The file's columns of its kind, or nothing if it lacks one that is needed."""
         layout = LAYOUTS[kind]
         ours = [name for name in layout.columns if not self._is_unwanted(name)]
@@ -70,7 +70,9 @@ class FileReader:
         self._kept.update(table.copies.columns)
         self.report.faults += table.faults
         self.report.warnings += [f"{table.name}: {warning}" for warning in table.warnings]
-        if not (self._has_columns(table, layout) and self._may_lack_ids(table, kind, ours)):
+        # With a folder of audio, the ids name the recordings and their transcripts.
+        is_whole = (has_audio and "speech_id" in table.frame) or self._has_columns(table, layout)
+        if not (is_whole and self._may_lack_ids(table, kind, ours)):
             self.report.unreadable.add(kind)
             return None
         if table.frame.empty and not table.faults:

@@ -48,7 +48,7 @@ _SPEECH, _CLAIM = ("speech_id", "text"), ("claim_id", "claim")
 _LABEL = ("label", *YES_OR_NO_COLUMNS)
 LAYOUTS = {
     "speeches": Layout(
-        (("text",),), ("speech_id", "topic", "stance", "context", "audio", "claims")
+        (("text", "transcript", "audio"),), ("speech_id", "topic", "stance", "context", "claims")
     ),
     "claims": Layout((("claim",),), ("claim_id", *_SPEECH, "topic", "stance", "note")),
     "tests": Layout(

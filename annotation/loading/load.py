@@ -1,7 +1,7 @@
 """Reads a load's files, plans it against a snapshot, and writes it in one brief transaction."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from annotation import log
@@ -21,15 +21,20 @@ from annotation.loading.recordings import find_recordings, put_in_place, staged
 from annotation.loading.references import plan_reference
 from annotation.loading.replacing import Replacing, SeenTextsError, correct, refusals
 from annotation.loading.report import Report, Tracker, untracked
+from annotation.loading.speech_files import read_speech_files
 from annotation.loading.speeches import plan_speeches
+from annotation.loading.transcripts import RowFiles
 from annotation.loading.votes import plan_votes
+from annotation.loading.zips import unpacked
 from annotation.log import COMMAND_LINE, Actor
 from annotation.models import Audience, Pair, Project
 from annotation.planning.replanning import bring_tests_back
 from annotation.task.definition import Task
 from annotation.task.shipped import CLAIMS
+from annotation.wording import some_of
 
 MOST_PLANS = 5
+NAMES_LOGGED = 20
 
 
 @dataclass(frozen=True)
@@ -44,11 +49,13 @@ class Sources:
     renames: Mapping[str, str] = field(default_factory=dict)
     encoding: str | None = None
     keep: Sequence[str] = ()
+    # In place of `speeches`: transcripts and recordings, and folders or zips of them.
+    speech_files: Sequence[Path] = ()
 
     @property
     def paths(self) -> list[Path]:
         given = (self.speeches, *self.claims, self.tests, self.audio, self.votes, self.reference)
-        return [path for path in given if path]
+        return [*self.speech_files, *(path for path in given if path)]
 
 
 @dataclass(frozen=True)
@@ -79,10 +86,12 @@ def load(
     project.refresh_from_db()
     refuse_if_archived(project)
     stored = project.speeches.values_list("key", flat=True)
-    files = read_files(sources, task=project.task, stored_speeches=stored, track=track)
-    return load_files(
-        project=project, files=files, replacing=replacing, dry_run=dry_run, actor=actor
-    )
+    with unpacked(sources.speech_files) as speech_files:
+        sources = replace(sources, speech_files=speech_files)
+        files = read_files(sources, task=project.task, stored_speeches=stored, track=track)
+        return load_files(
+            project=project, files=files, replacing=replacing, dry_run=dry_run, actor=actor
+        )
 
 
 def load_files(
@@ -128,8 +137,19 @@ def read_files(
     report = Report(track=track)
     reader = FileReader(sources.renames, task, report, sources.encoding, sources.keep)
     contents = Contents(beside_lists=reader.beside_lists)
-    if sources.speeches and (table := reader.read(sources.speeches, "speeches")):
-        contents.speeches = rows.speech_rows(table, report, keep=sources.keep)
+    if sources.speech_files:
+        contents.speeches, contents.recordings = read_speech_files(
+            sources.speech_files,
+            audio_folder=sources.audio,
+            encoding=sources.encoding,
+            report=report,
+        )
+    elif sources.speeches and (
+        table := reader.read(sources.speeches, "speeches", has_audio=bool(sources.audio))
+    ):
+        folder = sources.speeches.parent
+        named = RowFiles(folder, sources.audio or folder, sources.encoding, report)
+        contents.speeches = rows.speech_rows(table, named, report, keep=sources.keep)
     for path in sources.claims:
         if table := reader.read(path, "claims"):
             contents.claims += rows.claim_rows(table, report)
@@ -148,7 +168,7 @@ def read_files(
 
     if sources.audio:
         keys = {*stored_speeches, *(speech.key for speech in contents.speeches)}
-        contents.recordings = find_recordings(
+        contents.recordings |= find_recordings(
             folder=sources.audio, rows=contents.speeches, by_name=keys, report=report
         )
     elif sources.speeches and contents.speeches:
@@ -209,6 +229,7 @@ def _correct_and_store(
             raise OutdatedPlanError
         rest, report = _checked_plan(project, files, None)
         report.changed |= planned.changed
+        report.warnings = list(dict.fromkeys([*planned.warnings, *report.warnings]))
         report.consequences = lines
         _store(rest, report, copies, files, actor)
     report.new_texts = texts
@@ -234,7 +255,7 @@ def _store(
             if draft.is_outdated() or draft.usage.is_outdated():
                 raise OutdatedPlanError
             revise(project.pk, *report.subjects)
-            names = ", ".join(path.name for path in files.sources.paths)
+            names = some_of([path.name for path in files.sources.paths], NAMES_LOGGED)
             log.record(project, actor, LOADED, f"{names}. {report.summary()}")
             put_in_place(files.contents.recordings.values(), copies)
     bring_tests_back(project, draft.speeches_with_tests_back)

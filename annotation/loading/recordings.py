@@ -1,9 +1,7 @@
 """Finds each speech's audio, checks it by content, and copies it into the data folder."""
 
 import hashlib
-import os
 import shutil
-import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -17,17 +15,16 @@ from annotation.db.disk import sync_file, sync_folder
 from annotation.db.leftovers import reclaim
 from annotation.errors import InputError
 from annotation.limits import AUDIO_MB, MEGABYTE
+from annotation.loading.media_names import (
+    AUDIO_SUFFIXES,
+    OTHER_AUDIO_SUFFIXES,
+    path_inside,
+    spellings,
+)
 from annotation.loading.report import Place, Report
 from annotation.loading.rows import SpeechRow
 from annotation.models import Audio, Leftover
 from annotation.wording import plural, some_of
-
-SUFFIXES = {".mp3", ".wav", ".ogg", ".opus", ".m4a", ".flac"}
-# These count only for a speech with none of the above, since the audio may have been made of them.
-OTHER_SUFFIXES = {
-    *(".3gp", ".m4b", ".mp2", ".mp4", ".mpga", ".oga", ".ogx", ".spx", ".wave"),
-    *(".aac", ".aif", ".aiff", ".amr", ".caf", ".webm", ".wma"),  # To be refused, not overlooked.
-}
 
 
 @dataclass(frozen=True)
@@ -49,11 +46,18 @@ def find_recordings(
         named |= _named_after_speeches(folder, set(by_name) - set(named), named, report)
     recordings = {}
     for key, (place, name) in report.track(named.items(), "Checking audio") if named else ():
-        try:
-            recordings[key] = _inspect(folder, name, place)
-        except InputError as error:
-            report.fault(place, f'the audio "{name}" {error}')
+        if recording := recording_in(folder, name, place, report):
+            recordings[key] = recording
     return recordings
+
+
+def recording_in(folder: Path, name: str, place: Place, report: Report) -> Recording | None:
+    """Nothing after a fault."""
+    try:
+        return _inspect(folder, name, place)
+    except InputError as error:
+        report.fault(place, f'the audio "{name}" {error}')
+        return None
 
 
 def _named_after_speeches(
@@ -62,12 +66,12 @@ def _named_after_speeches(
     taken = {name for _, name in named.values()}
     files, other_files = defaultdict(list), defaultdict(list)
     for path in sorted(folder.iterdir()):
-        if taken.intersection(_spellings(path.name)) or path.name[0] == ".":
+        if taken.intersection(spellings(path.name)) or path.name[0] == ".":
             continue
-        stem = next((one for one in _spellings(path.stem) if one in keys), path.stem)
-        if path.suffix.lower() in SUFFIXES:
+        stem = next((one for one in spellings(path.stem) if one in keys), path.stem)
+        if path.suffix.lower() in AUDIO_SUFFIXES:
             files[stem].append(path.name)
-        elif path.suffix.lower() in OTHER_SUFFIXES and stem in keys:
+        elif path.suffix.lower() in OTHER_AUDIO_SUFFIXES and stem in keys:
             other_files[stem].append(path.name)
     files = other_files | files
     if strays := [name for stem, names in files.items() if stem not in keys for name in names]:
@@ -84,18 +88,9 @@ def _named_after_speeches(
     return found
 
 
-def _spellings(name: str) -> list[str]:
-    """A Mac stores the accents of a file's name apart from their letters, and a table does not."""
-    return [name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name)]
-
-
 def _inspect(folder: Path, name: str, place: Place) -> Recording:
-    paths = [folder / one for one in _spellings(name.replace("\\", "/"))]
     try:
-        # Before Python 3.13, `Path.resolve` raises RuntimeError at a loop of links.
-        path = Path(os.path.realpath(next(filter(os.path.lexists, paths), paths[0])))
-        if not path.is_relative_to(folder.resolve()):
-            raise InputError(f"lies outside {folder}. Move it there, or give its folder (--audio).")
+        path = path_inside(folder, name)
         if not path.is_file():
             raise InputError(
                 f"is not in {folder}. Correct the name, or add the audio to the load (--audio DIR)."
@@ -108,8 +103,6 @@ def _inspect(folder: Path, name: str, place: Place) -> Recording:
         return Recording(place, path, _audio_in(path))
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror}). Check its name and access.") from None
-    except UnicodeEncodeError:
-        raise InputError("has a name that this locale cannot spell. Set LANG=C.UTF-8.") from None
 
 
 def _audio_in(path: Path) -> Audio:

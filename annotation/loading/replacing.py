@@ -80,6 +80,11 @@ def correct(
             claims=new[True, TextCorrection.Part.TEXT],
             contexts=new[False, TextCorrection.Part.CONTEXT],
             notes=new[True, TextCorrection.Part.NOTE],
+            cues={
+                text.pk: text.cues
+                for text in alike
+                if (text.claim, text.part) == ("", TextCorrection.Part.TEXT)
+            },
             answers_stand=verdict,
             actor=actor,
             dry_run=dry_run,

@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol, TypeVar
 from annotation.errors import Fault
 from annotation.loading.ids import DerivedKey
 from annotation.models import Subject, TextCorrection
+from annotation.transcripts.cues import Cue
 from annotation.wording import plural, some_of
 
 Item = TypeVar("Item")
@@ -53,6 +54,7 @@ class NewText:
     after: str
     obstacle: str  # Why it takes an admin's leave, if it does.
     part: str = TextCorrection.Part.TEXT
+    cues: Sequence[Cue] = ()  # Of a speech's new text.
 
 
 @dataclass

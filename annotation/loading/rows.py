@@ -11,10 +11,12 @@ from annotation.loading.kept import Kept, differing
 from annotation.loading.labels import GivenLabel, label_column
 from annotation.loading.layouts import is_list
 from annotation.loading.report import Place, Report
+from annotation.loading.transcripts import RowFiles
 from annotation.sentences.words import fingerprint
 from annotation.tables import Table
 from annotation.tables.cells import NUL, SURROGATE, cell_text
 from annotation.tables.structures import structure_in
+from annotation.transcripts.cues import Cue
 from annotation.wording import plural
 
 STANCES = {
@@ -49,6 +51,7 @@ class SpeechRow:
     claims: list[ClaimRow]
     context: str | None = None  # None if the file has no such column.
     kept: Kept = field(default_factory=dict)
+    cues: Sequence[Cue] = ()
 
 
 @dataclass(frozen=True)
@@ -139,21 +142,27 @@ def _rows(table: Table, report: Report) -> Iterator[Cells]:
         )
 
 
-def speech_rows(table: Table, report: Report, *, keep: Sequence[str] = ()) -> list[SpeechRow]:
+def speech_rows(
+    table: Table, files: RowFiles, report: Report, *, keep: Sequence[str] = ()
+) -> list[SpeechRow]:
     """A row for each of the file's. `keep` names what to keep of the claims that they list."""
     rows = []
     for cells in _rows(table, report):
+        if (completed := files.complete(cells.values, cells.place)) is None:
+            continue
+        cells.values, cues = completed
         key = cells.key("speech_id", required=False) or derived_speech_key(cells["text"])
         row = SpeechRow(
             place=cells.place,
             key=key,
             topic=cells.topic(required=False),
-            text=cells.text("text", limits.SPEECH_CHARACTERS),
+            text=cells.text("text", limits.SPEECH_CHARACTERS, required=not cells["audio"]),
             stance=cells.stance(required=False),
             audio=cells["audio"],
             claims=_listed_claims(cells, key, keep),
             context=cells.aside("context", limits.CONTEXT_CHARACTERS),
             kept=cells.kept(),
+            cues=cues,
         )
         if cells.faulty:
             report.faulty_speeches.add(key)

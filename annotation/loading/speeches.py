@@ -8,14 +8,16 @@ from annotation.loading.kept import keep
 from annotation.loading.recordings import Recording
 from annotation.loading.report import EMPTIED, NewText, Place, Report
 from annotation.loading.rows import SpeechRow
+from annotation.loading.timings import cues_after, warn_of_unmatched_files
 from annotation.loading.usage import Use
 from annotation.models import Speech, TextCorrection
+from annotation.transcripts.cues import cues_from
 
 
 def plan_speeches(
     draft: Draft, rows: Sequence[SpeechRow], recordings: Mapping[str, Recording], report: Report
 ) -> None:
-    """An empty topic or stance leaves a stored one alone."""
+    """An empty topic, stance or text leaves a stored one alone."""
     new, changed, moved = [], {speech.pk: speech for speech in draft.renamed}, set()
     for row in rows:
         speech = draft.speeches.get(row.key)
@@ -28,6 +30,7 @@ def plan_speeches(
                 text=row.text,
                 context=row.context or "",
                 kept=row.kept or None,
+                cues=list(row.cues) or None,
             )
             new.append(speech)
             draft.new_to_their_side.add(speech.key)
@@ -49,6 +52,7 @@ def plan_speeches(
     if withdrawn := [row.key for row in rows if draft.speeches[row.key].withdrawn_at]:
         report.stay_withdrawn(withdrawn, "speech stays", "speeches stay")
     _remove_topic_pairs(draft, moved)
+    warn_of_unmatched_files(rows, draft.speeches, recordings, report)
     with_new_audio = _attach_audio(draft, recordings, report)
     draft.rows.update([speech for speech in (*changed.values(), *with_new_audio) if speech.pk])
     draft.rows.create(new)
@@ -56,21 +60,25 @@ def plan_speeches(
 
 def _update(draft: Draft, speech: Speech, row: SpeechRow, report: Report, *, moves: bool) -> bool:
     """Say whether it has changed."""
-    given = (row.topic or speech.topic, row.stance or speech.stance, row.text)
-    if given == (speech.topic, speech.stance, speech.text):
+    given = (row.topic or speech.topic, row.stance or speech.stance, row.text or speech.text)
+    cues = cues_after(speech, row, report)
+    if given == (speech.topic, speech.stance, speech.text) and cues == cues_from(speech.cues):
         return False
-    is_reworded = row.text != speech.text
+    is_reworded = row.text not in ("", speech.text)
     is_in_batch = (moves or is_reworded) and draft.usage.has(Use.SPEECH_IN_BATCH, speech=speech.pk)
     if moves and is_in_batch:
         _refuse(report, row.place, speech, "topic or stance", "it is already in a batch")
         return False
     if is_reworded and is_in_batch:
         obstacle = _obstacle(draft, speech)
-        text = NewText(row.place, speech.key, "", speech.pk, speech.text, row.text, obstacle)
+        text = NewText(
+            row.place, speech.key, "", speech.pk, speech.text, row.text, obstacle, cues=cues
+        )
         report.new_texts.append(text)
     elif is_reworded:
         _forget_sentences(draft, speech, row.place, report)
     speech.topic, speech.stance, speech.text = given
+    speech.cues = cues or None
     return True
 
 

@@ -19,6 +19,7 @@ from annotation.loading.differences import differences
 from annotation.loading.layouts import DISPENSABLE, KEEPING, LAYOUTS
 from annotation.loading.replacing import Replacing, SeenTextsError, correct, version_of
 from annotation.loading.report import NewText
+from annotation.loading.speech_files import PREVIEWED, first_speeches, is_speech_file
 from annotation.log import COMMAND_LINE, Actor
 from annotation.models import Account, Audience, Job, Project, Upload
 from annotation.tables import read_table
@@ -39,16 +40,23 @@ def receive(
     *,
     project: Project,
     kind: str,
-    file: "UploadedFile[bytes] | None" = None,
+    file: "UploadedFile[bytes] | Sequence[UploadedFile[bytes]] | None" = None,
     audio: Sequence["UploadedFile[bytes]"] = (),
     encoding: str = "",
     author: Account,
 ) -> Upload:
     """Store the files and a preview of the table. Nothing is loaded yet."""
     refuse_if_archived(project)
+    given = list(file) if isinstance(file, Sequence) else [file] if file else []
+    if kind == Upload.Kind.SPEECHES:
+        audio = [*audio, *(one for one in given if is_speech_file(Path(str(one.name))))]
+        given = [one for one in given if one not in audio]
+    if len(given) > 1:
+        raise InputError(f"Send one table at a time: {given[0].name} or {given[1].name}.")
+    file = given[0] if given else None
     if kind == Upload.Kind.AUDIO and (file or not audio):
         raise InputError("Choose the audio files, and no table.")
-    if kind != Upload.Kind.AUDIO and not file:
+    if kind != Upload.Kind.AUDIO and not file and not (kind == Upload.Kind.SPEECHES and audio):
         raise InputError("Choose a table file: CSV, TSV, JSON, JSON Lines, xlsx or Parquet.")
     if audio and kind not in (Upload.Kind.AUDIO, Upload.Kind.SPEECHES):
         raise InputError("Audio files go with speeches, or on their own.")
@@ -58,6 +66,7 @@ def receive(
             _save(recording, upload.folder / "audio")
         if file:
             upload.name = _save(file, upload.folder / "table").name
+        if file or upload.is_speech_files:
             _add_preview(upload, encoding)
         upload.save()
     except BaseException:
@@ -82,7 +91,30 @@ def _table_path(upload: Upload) -> Path:
     return upload.folder / "table" / upload.name
 
 
+def _speech_files(upload: Upload) -> list[Path]:
+    return sorted((upload.folder / "audio").iterdir())
+
+
+def _preview_speech_files(upload: Upload, encoding: str) -> None:
+    upload.encoding, upload.header = codec_named(encoding), list(PREVIEWED)
+    try:
+        upload.rows, rows, warnings = first_speeches(_speech_files(upload), PREVIEW_ROWS, encoding)
+    except InputError as error:
+        raise InputError("\n".join(_for_uploader(upload, str(error).split("\n")))) from None
+    upload.warnings, upload.first_rows = _for_uploader(upload, warnings), _shortened(rows)
+
+
+def _shortened(rows: list[list[str]]) -> list[list[str]]:
+    return [
+        [cell[:PREVIEW_CHARACTERS] + "…" * (len(cell) > PREVIEW_CHARACTERS) for cell in row]
+        for row in rows
+    ]
+
+
 def _add_preview(upload: Upload, encoding: str) -> None:
+    if upload.is_speech_files:
+        _preview_speech_files(upload, encoding)
+        return
     ours = LAYOUTS[upload.kind].columns
     try:
         table = read_table(_table_path(upload), columns=ours, encoding=encoding)
@@ -98,16 +130,13 @@ def _add_preview(upload: Upload, encoding: str) -> None:
     )
     storable = (path for path in paths if path.isprintable() and path not in upload.header)
     upload.inner_columns, upload.keep = list(storable)[:INNER_COLUMNS], None
-    upload.first_rows = [
-        [cell[:PREVIEW_CHARACTERS] + "…" * (len(cell) > PREVIEW_CHARACTERS) for cell in row]
-        for row in frame.head(PREVIEW_ROWS).to_numpy().tolist()
-    ]
+    upload.first_rows = _shortened(frame.head(PREVIEW_ROWS).to_numpy().tolist())
 
 
 def preview_again(*, upload: Upload, encoding: str = "") -> None:
     """Read the stored table in this encoding, or without one by a guess. The load will too."""
     _require_unloaded(upload)
-    if not upload.name:
+    if upload.kind == Upload.Kind.AUDIO:
         raise InputError("This upload has no table.")
     _add_preview(upload, encoding)  # Slow for a large file, so outside the transaction.
     upload.state, upload.summary, upload.faults = Upload.State.NEW, "", []
@@ -229,6 +258,8 @@ def _corrections(project: Project, texts: Sequence[NewText], actor: Actor) -> di
 
 
 def _sources(upload: Upload) -> Sources:
+    if upload.is_speech_files:
+        return Sources(speech_files=_speech_files(upload), encoding=upload.encoding)
     files: dict[str, Any] = {"audio": upload.folder / "audio"} if upload.recordings else {}
     if upload.name:
         path = _table_path(upload)

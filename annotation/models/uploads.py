@@ -57,7 +57,14 @@ class Upload(models.Model):
     created_at = models.DateTimeField(default=world.now)
 
     def __str__(self) -> str:
-        return self.name or "audio files"
+        return self.name or (
+            "transcripts and recordings" if self.is_speech_files else "audio files"
+        )
+
+    @property
+    def is_speech_files(self) -> bool:
+        """Whether each transcript or recording is a speech, with no table."""
+        return self.kind == self.Kind.SPEECHES and not self.name
 
     @property
     def awaits_decision(self) -> bool:

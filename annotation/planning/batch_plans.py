@@ -13,7 +13,12 @@ from annotation.errors import InputError
 from annotation.models import Audience, Batch, Pair, Project, Scheme, SentenceChoice, Unit
 from annotation.models.batches import NO_QUOTA
 from annotation.planning.batch_options import BatchRequest, default_price
-from annotation.planning.batch_warnings import WorkPlans, hidden_test_warnings, quiz_warnings
+from annotation.planning.batch_warnings import (
+    WorkPlans,
+    hidden_test_warnings,
+    quiz_warnings,
+    textless_warnings,
+)
 from annotation.planning.earlier_votes import credit_planned_units
 from annotation.planning.free_pairs import taken_pairs
 from annotation.planning.hidden_tests import MaterialFinder
@@ -93,7 +98,7 @@ class BatchPlan:
 
 def plan_batch(*, project: Project, request: BatchRequest) -> BatchPlan:
     batch = _unsaved_batch(project, request)
-    pairs = _pairs_to_release(batch, request)
+    pairs, textless = _pairs_to_release(batch, request)
     finder = MaterialFinder(project, batch.scheme)
     quiz = []
     if request.quiz:
@@ -122,7 +127,7 @@ def plan_batch(*, project: Project, request: BatchRequest) -> BatchPlan:
         speeches=len(work),
         pairs=sum(map(len, pairs.values())),
         annotators=sum(batch.audience in audiences_of(member) for member in members),
-        test_warnings=warnings + quiz_warnings(batch, quiz),
+        test_warnings=textless_warnings(textless) + warnings + quiz_warnings(batch, quiz),
     )
 
 
@@ -212,9 +217,21 @@ def _choose_sentences(batch: Batch, request: BatchRequest) -> None:
         )
 
 
-def _pairs_to_release(batch: Batch, request: BatchRequest) -> dict[int, list[int]]:
+def _pairs_to_release(
+    batch: Batch, request: BatchRequest
+) -> tuple[dict[int, list[int]], list[str]]:
+    """By speech, and the ids of the speeches that are left out for having no sentences."""
     project = batch.project
-    candidates = _candidates(project, request)
+    candidates, textless = _candidates(project, request), {}
+    if batch.scheme == Scheme.SENTENCE:
+        alone = dict(project.speeches.filter(text="").values_list("pk", "key"))
+        textless = {speech: alone[speech] for speech, _ in candidates if speech in alone}
+        candidates = [(speech, pk) for speech, pk in candidates if speech not in textless]
+        if not candidates:
+            raise InputError(
+                "These speeches are recordings alone, so they have no sentences. Load their "
+                "transcripts, or use the speech scheme."
+            )
     if batch.sentences == SentenceChoice.MENTIONED:
         candidates = [(speech, pk) for speech, pk in candidates if pk in request.positive_pairs]
         if not candidates:
@@ -235,7 +252,9 @@ def _pairs_to_release(batch: Batch, request: BatchRequest) -> dict[int, list[int
             "Load more, raise that batch's quota, close it to free its unfinished pairs, or "
             "include pairs from earlier batches (--all-pairs)."
         )
-    return by_speech if request.sample is None else _sample(by_speech, request.sample, request.name)
+    if request.sample is not None:
+        by_speech = _sample(by_speech, request.sample, request.name)
+    return by_speech, list(textless.values())
 
 
 def _candidates(project: Project, request: BatchRequest) -> list[tuple[int, int]]:

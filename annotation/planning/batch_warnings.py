@@ -1,4 +1,4 @@
-"""What is weak about a batch's tests."""
+"""What is weak about a batch's tests, and what it leaves out."""
 
 from collections import defaultdict
 
@@ -8,6 +8,13 @@ from annotation.planning.quiz_plans import QuizUnitPlan
 from annotation.wording import plural, some_of
 
 WorkPlans = dict[Speech, list[UnitPlan[KnownAnswer]]]
+
+
+def textless_warnings(keys: list[str]) -> list[str]:
+    if not keys:
+        return []
+    speeches = plural(len(keys), "speech is", "speeches are")
+    return [f"{speeches} left out, since a recording alone has no sentences ({some_of(keys)})."]
 
 
 def quiz_warnings(batch: Batch, test_units: list[QuizUnitPlan]) -> list[str]:

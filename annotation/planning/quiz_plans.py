@@ -8,7 +8,7 @@ from itertools import chain, zip_longest
 
 from annotation import world
 from annotation.errors import InputError
-from annotation.models import Batch, KnownAnswer, Pair, Project, Speech
+from annotation.models import Batch, KnownAnswer, Pair, Project, Scheme, Speech
 from annotation.planning.hidden_tests import ASSUMED, MaterialFinder
 from annotation.planning.packing import runs_of
 from annotation.task.definition import Task
@@ -48,9 +48,12 @@ def plan_quiz(
     entry quiz, since each bars its speech as work.
     """
     project, task = batch.project, batch.project.task
+    speeches = project.speeches.filter(withdrawn_at=None)
+    if batch.scheme == Scheme.SENTENCE:
+        speeches = speeches.exclude(text="")
     material = {
         speech: tests
-        for speech in project.speeches.filter(withdrawn_at=None).defer("text").order_by("pk")
+        for speech in speeches.defer("text").order_by("pk")
         if (tests := _by_turns(task, finder.for_test_unit(speech)))
     }
     if not material:

@@ -24,6 +24,7 @@ from annotation.serving.annulments import VERSION_JUDGED
 from annotation.serving.served_unit import ServedUnit
 from annotation.serving.wordings import Wordings, text_shown
 from annotation.task.definition import Task
+from annotation.transcripts.cues import seconds_of
 
 # Claim key -> places in the list that `split_sentences` gives.
 Marks = Mapping[str, Sequence[int]]
@@ -49,6 +50,8 @@ def check_marks(
             % {"keys": _some(unknown)}
         )
     spans = split_sentences(text_shown(assignment, unit.speech), assignment.language)
+    if not spans:
+        raise InputError(gettext("A recording without a text takes no evidence. Leave it out."))
     if beyond := [k for k, marked in marks.items() if not all(0 <= n < len(spans) for n in marked)]:
         raise InputError(
             gettext(
@@ -90,6 +93,8 @@ class EvidenceSpan(NamedTuple):
     start: int
     end: int
     sentence: str
+    start_seconds: float | None  # In the recording, if the text is a timed transcript.
+    end_seconds: float | None
     is_test: bool
     exclusion: str  # The judgment's; empty if it counts.
 
@@ -114,6 +119,7 @@ def evidence_spans(task: Task, judgments: QuerySet[Judgment]) -> Iterator[Eviden
             of_speech, version = wordings[speech.pk], versions[judgment.pk]
             is_outdated = of_speech.is_outdated(version)
             text = of_speech.text_at(version, latest=speech.text) if is_outdated else speech.text
+            cues = of_speech.cues_at(version if is_outdated else None, speech)
             for position, *span in judgment.evidence or []:
                 found = (
                     Span(*span) if is_outdated else of_speech.moved(Span(*span), version, language)
@@ -121,6 +127,7 @@ def evidence_spans(task: Task, judgments: QuerySet[Judgment]) -> Iterator[Eviden
                 if found is None:
                     continue
                 start, end = found
+                start_seconds, end_seconds = seconds_of(found, cues)
                 question = questions[unit.pk, position]
                 claim = question.pair or question.test
                 assert claim is not None
@@ -135,6 +142,8 @@ def evidence_spans(task: Task, judgments: QuerySet[Judgment]) -> Iterator[Eviden
                     start=start,
                     end=end,
                     sentence=text[start:end],
+                    start_seconds=start_seconds,
+                    end_seconds=end_seconds,
                     is_test=bool(question.test) or unit.kind == Unit.Kind.TEST,
                     exclusion=judgment.exclusion,
                 )

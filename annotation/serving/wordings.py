@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from annotation.models import Assignment, Speech, TextCorrection
 from annotation.sentences.moving import SentenceMover
 from annotation.sentences.splitting import Span
+from annotation.transcripts.cues import Cue, cues_from
 
 Part = TextCorrection.Part
 _PARTS = tuple(Part)
@@ -38,6 +39,10 @@ class Wordings:
     ) -> str:
         correction = self.next_after(version, pair, part)
         return correction.former_text if correction else latest
+
+    def cues_at(self, version: int | None, speech: Speech) -> list[Cue]:
+        correction = self.next_after(version)
+        return cues_from(correction.former_spans.get("cues") if correction else speech.cues)
 
     def moved(self, sentence: Span, version: int | None, language: str) -> Span | None:
         """Where a sentence of that version is in the speech's text now, unless it is gone."""
@@ -83,3 +88,10 @@ def context_shown(assignment: Assignment, speech: Speech) -> str:
         return speech.context
     wordings = Wordings.of(speech.pk)
     return wordings.text_at(assignment.former_version, part=Part.CONTEXT, latest=speech.context)
+
+
+def cues_shown(assignment: Assignment | None, speech: Speech) -> list[Cue]:
+    """Those of `text_shown`."""
+    if assignment is None or assignment.former_version is None:
+        return cues_from(speech.cues)
+    return Wordings.of(speech.pk).cues_at(assignment.former_version, speech)

@@ -11,7 +11,6 @@ from annotation.transcripts.cues import Cue
 from annotation.transcripts.rolling import passages_of
 from annotation.transcripts.speakers import utterances_of
 
-SUFFIXES = (".vtt", ".srt")
 # Over ten hours of the wordiest kind, which times each word.
 LARGEST_MB = 20
 

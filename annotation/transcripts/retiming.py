@@ -1,7 +1,7 @@
 """Carries a transcript's timings over to another wording of it, word by word."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import groupby
 
@@ -30,19 +30,15 @@ def retimed(former: str, cues: Sequence[Cue], text: str) -> list[Cue]:
     if len(kept) < LEAST_SHARE_KEPT * len(new):
         return []
 
-    owners: list[Cue | None] = []
+    moved: dict[Cue, Cue] = {}
     for line in _lines(text, new):
         # A changed word belongs with the words around it on its line.
-        owner = next((kept[place] for place in line if place in kept), None)
-        is_anchored = owner is not None
+        cue = next((kept[place] for place in line if place in kept), None)
+        known = kept if cue else replaced
         for place in line:
-            owner = (kept if is_anchored else replaced).get(place, owner)
-            owners.append(owner)
-    moved = []
-    for cue, owned in groupby(zip(owners, new, strict=True), key=lambda pair: pair[0]):
-        tokens = [token for _, token in owned]
-        if cue:
-            moved.append((cue, cue._replace(start=tokens[0].start(), end=tokens[-1].end())))
+            if cue := known.get(place, cue):
+                begun = moved.get(cue) or cue._replace(start=new[place].start())
+                moved[cue] = begun._replace(end=new[place].end())
     return list(_with_corrected_names(moved, former, text))
 
 
@@ -57,11 +53,9 @@ def _lines(text: str, tokens: Sequence[regex.Match[str]]) -> Iterator[list[int]]
         yield list(line)
 
 
-def _with_corrected_names(
-    moved: Sequence[tuple[Cue, Cue]], former: str, text: str
-) -> Iterator[Cue]:
+def _with_corrected_names(moved: Mapping[Cue, Cue], former: str, text: str) -> Iterator[Cue]:
     names: dict[str, str] = {}
-    for was, cue in moved:
+    for was, cue in moved.items():
         if was.speaker and former.startswith(f"{was.speaker}:", was.start):
             name = _SPEAKER.match(text, cue.start, cue.end)
             names[was.speaker] = name[1] if name else ""

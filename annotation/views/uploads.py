@@ -42,20 +42,25 @@ class ManyFiles(forms.FileInput):
 
 class UploadForm(forms.Form):
     kind = forms.ChoiceField(label="What is in it?")
-    file = forms.FileField(
-        label="Table file", required=False, help_text="CSV, TSV, JSON, JSON Lines, xlsx or Parquet."
+    file = forms.Field(
+        label="Table file",
+        required=False,
+        widget=ManyFiles,
+        help_text="CSV, TSV, JSON, JSON Lines, xlsx or Parquet. Speeches need no table if each is "
+        "a WebVTT, SRT or audio file: choose them all, or a zip of them.",
     )
     encoding = forms.ChoiceField(
         label="Encoding",
         choices=ENCODINGS.items(),
         required=False,
-        help_text="Of a CSV, TSV or JSON file. Choose one if the guess fails.",
+        help_text="Of a CSV, TSV, JSON or transcript file. Choose one if the guess fails.",
     )
     audio = forms.Field(
         label="Audio files",
         required=False,
         widget=ManyFiles,
-        help_text="Each named after its speech's id, or as in the speeches file's audio column.",
+        help_text="With their WebVTT or SRT transcripts, if any. Each is named after its speech's "
+        "id, or as in the speeches file's audio or transcript column.",
     )
 
     def __init__(self, access: Access, *arguments: Any, **options: Any) -> None:
@@ -133,6 +138,8 @@ class ColumnsForm(forms.Form):
 
     def clean(self) -> None:
         chosen = [ours for ours, theirs in self.columns().items() if theirs]
+        if self.upload.recordings and "speech_id" in chosen:
+            chosen.append("audio")
         if missing := self.layout.missing_from(chosen):
             raise forms.ValidationError(f"Choose the file's column for {' and '.join(missing)}.")
 

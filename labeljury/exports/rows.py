@@ -29,6 +29,7 @@ from labeljury.exports.files import AUDIO
 from labeljury.exports.given_answers import every_answer
 from labeljury.exports.request import ExportRequest
 from labeljury.exports.results import Results
+from labeljury.exports.schemas import EVIDENCE_TIMES
 from labeljury.exports.splits import split_topics
 from labeljury.models import TableBlock
 from quality.scoring.group_work import names_in
@@ -56,6 +57,12 @@ class Dataset:
     @cached_property
     def has_notes(self) -> bool:
         return Pair.objects.filter(speech__project=self.project).exclude(note="").exists()
+
+    @cached_property
+    def has_timings(self) -> bool:
+        """Evidence on a former text keeps its times, though the corrected one has lost them."""
+        timed = Q(cues__isnull=False) | Q(corrections__former_spans__has_key="cues")
+        return self.project.speeches.filter(timed).exists()
 
     def labels(self, split: str = "") -> Iterator[pd.DataFrame]:
         for rows in self._of_pairs(TableBlock.Table.LABELS):
@@ -159,7 +166,8 @@ class Dataset:
         for speech_ids in _speeches_in_chunks(self.judgments.filter(unit__speech__in=speeches)):
             found = evidence_spans(self.project.task, marked.filter(unit__speech__in=speech_ids))
             spans = pd.DataFrame(list(found), columns=list(EvidenceSpan._fields))
-            spans = spans[["judgment", "claim_id", "start", "end", "sentence"]].rename(
+            times = [column.name for column in EVIDENCE_TIMES]
+            spans = spans[["judgment", "claim_id", "start", "end", "sentence", *times]].rename(
                 columns={"start": "sentence_start", "end": "sentence_end"}
             )
             answers = self._answers_about(speech_ids).drop(

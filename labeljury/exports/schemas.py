@@ -136,8 +136,14 @@ def corrections(task: Task) -> pa.Schema:
     )
 
 
-def evidence(task: Task) -> pa.Schema:
-    return _schema(
+EVIDENCE_TIMES = _schema(
+    start_seconds=(NUMBER, "In the recording: when the sentence's first cue starts"),
+    end_seconds=(NUMBER, "When its last cue ends. Both are empty for a text without timings"),
+)
+
+
+def evidence(task: Task, *, is_timed: bool = False) -> pa.Schema:
+    untimed = _schema(
         batch=BATCH,
         judgment=JUDGMENT,
         **_ids(task),
@@ -150,6 +156,7 @@ def evidence(task: Task) -> pa.Schema:
         counted=COUNTED,
         reason=REASON,
     )
+    return pa.schema([*untimed, *EVIDENCE_TIMES]) if is_timed else untimed
 
 
 def sentences(task: Task, yes: str, no: str) -> pa.Schema:

@@ -67,7 +67,9 @@ def write_tables(dataset: Dataset, drafts: Drafts) -> dict[str, Table]:
         written("annotators", dataset.annotators(), schemas.annotators(task)),
         written("speeches", dataset.speeches(), speeches),
     ]
-    optional = [("evidence", dataset.evidence(), schemas.evidence(task))]
+    optional = [
+        ("evidence", dataset.evidence(), schemas.evidence(task, is_timed=dataset.has_timings))
+    ]
     if task.yes_and_no:
         optional += [("sentences", dataset.sentences(), schemas.sentences(task, *task.yes_and_no))]
     optional += [("corrections", dataset.corrections(), schemas.corrections(task))]

@@ -8,6 +8,7 @@ from annotation.errors import FileError, InputError
 from annotation.loading import Sources, load
 from annotation.loading.differences import differences, in_words
 from annotation.loading.replacing import Replacing, SeenTextsError
+from annotation.loading.speech_files import is_speech_file
 from annotation.models import Audience, Pair
 from annotation.wording import on_one_line, plural
 from labeljury.management.base import ProductCommand, add_column_option, add_encoding_option
@@ -31,8 +32,17 @@ class Command(ProductCommand):
                 flag, metavar="FILE", type=Path, action="append", default=[], help=columns
             )
 
-        parser.add_argument("slug", metavar="SLUG")
-        add_file("--speeches", "text, [speech_id], [topic], [stance], [context], [audio], [claims]")
+        parser.add_argument("slug", metavar="SLUG", nargs="?", help="the project; required")
+        parser.add_argument(
+            "--speeches",
+            metavar="FILE",
+            type=Path,
+            nargs="+",
+            action="extend",
+            default=[],
+            help="a table: text or transcript or audio, [speech_id], [topic], [stance], [context], "
+            "[claims]. Or WebVTT, SRT and audio files, or a folder or zip of them",
+        )
         add_file(
             "--claims",
             "claim, [claim_id], [note]; with a speech_id, with a topic and a stance, or with "
@@ -69,10 +79,17 @@ class Command(ProductCommand):
         )
         parser.add_argument("--dry-run", action="store_true", help="check, and change nothing")
 
-    def handle(self, *, slug: str, dry_run: bool, **options: Any) -> None:
-        project = find_project(slug)
+    def handle(self, *, slug: str | None, dry_run: bool, **options: Any) -> None:
+        project = find_project(slug or _slug_among(options["speeches"]))
+        tables = [one for one in options["speeches"] if not (is_speech_file(one) or one.is_dir())]
+        if 0 < len(tables) < len(options["speeches"]):
+            raise InputError(
+                f"--speeches takes a table, such as {tables[0].name}, or transcripts and "
+                "recordings, but not both. Give their folder instead, or name them in the table."
+            )
         sources = Sources(
-            speeches=_only(options, "speeches"),
+            speeches=_only({"speeches": tables}, "speeches"),
+            speech_files=[] if tables else options["speeches"],
             claims=options["claims"],
             tests=_only(options, "tests"),
             audio=options["audio"],
@@ -113,6 +130,13 @@ def _names(lists: list[str]) -> list[str]:
     """Each is a line of CSV, so that a name with a comma can be put in quotes."""
     names = (name.strip() for row in csv.reader(lists, skipinitialspace=True) for name in row)
     return list(dict.fromkeys(filter(None, names)))
+
+
+def _slug_among(speeches: list[Path]) -> str:
+    """`--speeches` takes every word after it, and the last may be the project."""
+    if len(speeches) < 2:
+        raise InputError("Name the project to load into: labeljury load SLUG ...")
+    return str(speeches.pop())
 
 
 def _only(options: dict[str, Any], name: str) -> Path | None:
