@@ -23,7 +23,7 @@ ANY_ID_NAME = re.compile(r"(.*[\W_])?(?i:id)|.*[a-z](Id|ID)")
 
 def check_for_speech_ids(table: Table, others: pd.DataFrame, report: Report) -> bool:
     """Whether a speeches file without a speech_id has none among its `others` either."""
-    texts = table.frame["text"]
+    texts = table.frame.filter(["text", "transcript", "audio"]).iloc[:, 0]
     for name, cells in others.items():
         if SPEECH_ID_NAME.fullmatch(str(name)) and _tells_apart(cells, texts):
             report.fault(

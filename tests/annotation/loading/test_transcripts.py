@@ -65,7 +65,7 @@ def stored(zoo):
 
 
 def exported(tmp_path, table="evidence"):
-    call_command("export", "zoo", "-o", tmp_path / "out", stdout=io.StringIO())
+    call_command("export", "zoo", tmp_path / "out", stdout=io.StringIO())
     return pd.read_csv(tmp_path / "out" / f"{table}.csv")
 
 
