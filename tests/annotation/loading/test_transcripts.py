@@ -232,7 +232,9 @@ def test_recording_alone_is_judged_without_evidence_and_exported(client, zoo, al
     assert (unit["text"], unit["sentences"], len(unit["claims"])) == ("", [], 2)
     assert "takes no evidence" in ana.send({CLAIM: [0]}).json()["detail"]
     assert ana.send({}).status_code == 200
-    assert exported(tmp_path, "speeches").fillna("").loc[0, ["speech_id", "text"]].tolist() == [
+    assert exported(tmp_path, "speeches").astype(object).fillna("").loc[
+        0, ["speech_id", "text"]
+    ].tolist() == [
         "talk",
         "",
     ]
