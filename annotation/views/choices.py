@@ -1,31 +1,18 @@
-"""How the annotation page lays out and colours a claim's choices. desk.css has the classes."""
+"""How the annotation page lays out a claim's choices. desk.css has the classes."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import cycle
 from unicodedata import east_asian_width
 
 from django.utils.html import conditional_escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from annotation.task.definition import MOST_LABELS, ORDINAL, Task, TaskLabel
+from annotation.task.colours import colours_of
+from annotation.task.definition import ORDINAL, Task, TaskLabel
 
 # What fits in one row, in characters, and what a button takes besides its caption.
 BESIDE_A_CLAIM, ACROSS_A_PHONE, ACROSS_A_PANE = 37, 38, 72
 PADDING, TIGHT_PADDING = 3, 1
 LONGEST_CAPTION_IN_A_ROW, LONGEST_CAPTION_IN_A_GRID = 30, 14
-
-POSITIVE_TONES = ("green", "blue", "teal", "violet")
-NEGATIVE_TONES = ("red", "amber", "pink")
-NEUTRAL_TONES = ("blue", "amber", "violet", "teal", "pink")
-
-
-@dataclass(frozen=True)
-class Choice:
-    key: str
-    caption: str
-    help: str
-    tone: str
 
 
 def is_scale(task: Task, labels: Sequence[TaskLabel]) -> bool:
@@ -48,21 +35,15 @@ def layout_of(task: Task, labels: Sequence[TaskLabel]) -> str:
     return "in-wide-row" if fits_a_pane else "in-list"
 
 
-def coloured(task: Task, labels: Sequence[TaskLabel]) -> list[Choice]:
-    return [
-        Choice(label.key, label.caption, label.help, f"tone-{tone}")
-        for label, tone in zip(labels, _tones(task, labels), strict=True)
-    ]
-
-
 def radios(
-    choices: Sequence[Choice], keys: Sequence[str], answers: Mapping[str, str]
+    task: Task, choices: Sequence[TaskLabel], keys: Sequence[str], answers: Mapping[str, str]
 ) -> Iterator[SafeString]:
     """The buttons of each claim. A template takes many times longer over a page's 180."""
+    colours = colours_of(task)
     parts = [
         (
             choice.key,
-            format_html('<label class="choice {}"><input type="radio"', choice.tone),
+            format_html('<label class="choice {}"><input type="radio"', colours[choice.key]),
             format_html('value="{}"', choice.key),
             format_html("<span>{}</span></label>", choice.caption),
         )
@@ -75,20 +56,6 @@ def radios(
             for label, start, value, end in parts
         )
         yield mark_safe("".join(buttons))
-
-
-def _tones(task: Task, labels: Sequence[TaskLabel]) -> list[str]:
-    """By place and side. The last label that is not positive is the quiet one."""
-    if is_scale(task, labels):
-        step = (MOST_LABELS - 1) / (len(labels) - 1)
-        return [str(round(place * step)) for place in range(len(labels))]
-    positive = cycle(POSITIVE_TONES)
-    others = cycle(NEGATIVE_TONES if task.has_positive else NEUTRAL_TONES)
-    quiet = task.negative_keys[-1:] if task.has_positive else ()
-    return [
-        "grey" if label.key in quiet else next(positive if label.positive else others)
-        for label in labels
-    ]
 
 
 def _width(text: str) -> int:

@@ -20,7 +20,7 @@ from annotation.serving.served_unit import Line, ServedUnit
 from annotation.serving.wordings import context_shown, text_shown
 from annotation.task.definition import Task
 from annotation.texts import guidelines_of, render_markdown
-from annotation.views.choices import coloured, is_scale, layout_of, radios
+from annotation.views.choices import is_scale, layout_of, radios
 from annotation.views.desk_words import has_papers_words
 
 # As text, since a language's decimal comma would not be a number to the script.
@@ -101,10 +101,9 @@ def _plain_context(
     answers: Mapping[str, str],
     by_sentence: bool,
 ) -> dict[str, Any]:
-    labels = choices_of(task, offered, by_sentence=by_sentence)
-    choices = coloured(task, labels)
+    choices = choices_of(task, offered, by_sentence=by_sentence)
     laid_out = [] if by_sentence else sentences_by_paragraph(text, language)
-    buttons = radios(choices, [line.key for line in lines], answers)
+    buttons = radios(task, choices, [line.key for line in lines], answers)
     return {
         "task": task,
         "has_papers_words": has_papers_words(task),
@@ -118,8 +117,8 @@ def _plain_context(
         "has_notes": any(line.note for line in lines),
         "choices": choices,
         "has_help": any(label.help for label in task.labels),
-        "layout": layout_of(task, labels),
-        "is_scale": is_scale(task, labels),
+        "layout": layout_of(task, choices),
+        "is_scale": is_scale(task, choices),
         "guidelines": render_markdown(guidelines),
     }
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
 
+from annotation.task.colours import colours_of
 from annotation.task.definition import Task
 from annotation.task.display import in_reading_order
-from labeljury.console.label_colours import colours_of
 from labeljury.refresh.summary import Timeline
 
 HEIGHT = 140

@@ -15,9 +15,9 @@ from annotation.currencies import exactly
 from annotation.languages import written_amount, written_day, written_moment, written_share
 from annotation.stock_sentences import as_told
 from annotation.task import display
+from annotation.task.colours import colours_of
 from annotation.task.definition import Task
 from annotation.wording import plural
-from labeljury.console.label_colours import colours_of
 from labeljury.console.navigation import Link, menu_for
 from labeljury.refresh.freshness import labels_are_outdated
 

@@ -1,5 +1,7 @@
 """Going back to the last unit, and a second tab whose unit has been submitted."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.backstage import speech
@@ -36,6 +38,25 @@ def test_last_unit_is_amended_while_the_next_one_keeps_its_draft(sit_down, backs
     assert (page.url, desk.answers()) == (next_unit, [IMPLICIT, None, None, None])
     expect(page.get_by_role("link", name="Amend")).to_have_count(0)
     assert labels_in_force(desk, backstage) == [*[EXPLICIT] * 3, NO_MENTION]
+
+
+def test_time_left_counts_down_and_saving_no_change_says_so(sit_down, backstage):
+    desk = sit_down(backstage.project(speeches=[speech("s1"), speech("s2")]), **phone(320, 568))
+    page = desk.page
+    desk.press([*"1111", "Enter"])
+    toast = page.get_by_text("Your answers are submitted").bounding_box()
+    head, sheet = (page.locator(part).bounding_box() for part in (".speech-head", ".sheet"))
+    assert head["y"] + head["height"] <= toast["y"] <= sheet["y"] - toast["height"]
+
+    page.get_by_role("link", name="Amend").click()
+    page.wait_for_load_state()
+    for minutes, sentence in ((4, "within 6 minutes"), (5, "within 1 minute"), (1, "is over")):
+        for _ in range(minutes):
+            desk.let_time_pass()
+        expect(page.locator("#time-left")).to_have_text(re.compile(f"{sentence}$"))
+    click(page, "Save")
+    expect(page.get_by_text("You changed nothing")).to_be_visible()
+    expect(page.get_by_role("link", name="Amend")).to_be_visible()
 
 
 def test_cancelled_amendment_leaves_nothing_behind(sit_down, backstage):

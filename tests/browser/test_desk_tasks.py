@@ -45,22 +45,10 @@ def _create(slug, task):
     create_project(slug=slug, task=task)
 
 
-def _annotate(slug, claims, context):
-    from annotation.models import Speech
-
-    speech = Speech.objects.get(project__slug=slug)
-    speech.context = context
-    speech.save()
-    for claim in claims:
-        speech.pairs.filter(claim_key=claim["claim_id"]).update(note=claim["note"])
-
-
 def project_of(backstage, task, claims, **speech):
     slug = unique("project")
     backstage.call(_create, slug, task)
-    rows = [{"speech_id": "s1", **claim} for claim in claims]
-    backstage.load(slug, speeches=[{"speech_id": "s1", "text": POEM, **speech}], claims=rows)
-    backstage.call(_annotate, slug, claims, speech.get("context", ""))
+    backstage.load(slug, speeches=[{"speech_id": "s1", "text": POEM, **speech}], claims=claims)
     backstage.run("batch", "open", slug, "first", "--judgments", 7)
     return slug
 

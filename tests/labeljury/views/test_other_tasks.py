@@ -11,9 +11,9 @@ from django.urls import URLPattern, get_resolver, reverse
 from markdown_it import MarkdownIt
 
 from annotation.errors import InputError
+from annotation.task.colours import colours_of
 from annotation.task.files import read_task
 from annotation.task.shipped import FACT_CHECK, RUBRIC
-from labeljury.console.label_colours import colours_of
 from labeljury.exports import ExportRequest, export
 from tests.support.other_tasks import CONTEXT, KEPT, NINE_LABELS, NOTE, worked_project
 from tests.support.page_table import examples_in, pages_of

@@ -1,4 +1,4 @@
-"""Which colour of `labels.css` each of a task's labels has."""
+"""Which colour each of a task's labels has. `labels.css` and `desk.css` have its shades."""
 
 from functools import lru_cache
 
