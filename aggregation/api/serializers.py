@@ -30,7 +30,7 @@ class TallySerializer(serializers.Serializer[Any]):
 
 
 class SpeechToReadSerializer(serializers.Serializer[Speech]):
-    topic = serializers.CharField()
+    topic = serializers.CharField(allow_blank=True)
     context = serializers.CharField()
     text = serializers.CharField()
     audio_url = serializers.SerializerMethodField()

@@ -63,7 +63,9 @@ class NewReleaseSerializer(serializers.Serializer[Any]):
     batch = serializers.CharField(default="", allow_blank=True, help_text="A batch's name.")
     audience = serializers.ChoiceField(Audience.choices, default="", allow_blank=True)
     audio = serializers.BooleanField(default=False)
-    splits = serializers.BooleanField(default=False, help_text="Train, dev and test, by topic.")
+    splits = serializers.BooleanField(
+        default=False, help_text="Train, dev and test, by topic or speech."
+    )
     pay = serializers.BooleanField(
         default=False,
         help_text="The card reports pay, and the release is for admins alone.",

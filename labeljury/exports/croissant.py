@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from typing import Any
+from urllib.parse import quote
 
 from annotation.models import Audio
 from labeljury.exports import schemas
@@ -127,7 +128,7 @@ def _record_set(table: Table) -> dict[str, Any]:
         "field": [
             {
                 "@type": "cr:Field",
-                "@id": f"{table.name}/{column.name}",
+                "@id": f"{table.name}/{quote(column.name, safe='')}",
                 "name": column.name,
                 "description": schemas.meaning_of(column),
                 "dataType": DATA_TYPES[column.type],

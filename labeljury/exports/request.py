@@ -6,7 +6,7 @@ from annotation.errors import InputError
 from annotation.models import Batch, Project, Speech
 from annotation.planning.batches import find_batch
 from labeljury.exports.publication import Publication
-from labeljury.exports.splits import check_topics
+from labeljury.exports.splits import check_speeches
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,4 +43,4 @@ class ExportRequest(Publication):
             raise InputError(f"{project} has no batch{named} for the {self.audience}.")
         self.check_publication()
         if self.splits:
-            check_topics(self.speeches(project).values_list("topic", flat=True))
+            check_speeches(self.speeches(project))

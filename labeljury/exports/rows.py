@@ -30,7 +30,7 @@ from labeljury.exports.given_answers import every_answer
 from labeljury.exports.request import ExportRequest
 from labeljury.exports.results import Results
 from labeljury.exports.schemas import EVIDENCE_TIMES
-from labeljury.exports.splits import split_topics
+from labeljury.exports.splits import split_speeches
 from labeljury.models import TableBlock
 from quality.scoring.group_work import names_in
 from quality.scoring.verdicts import Verdict
@@ -70,7 +70,7 @@ class Dataset:
             votes = rows[[f"n_{key}" for key in self.task.answer_keys]].sum(axis="columns")
             rows["votes"] = votes.where(rows["scheme"] == Scheme.SPEECH, 0)
             if self.request.splits:
-                rows["split"] = rows["topic"].map(self._split_of)
+                rows["split"] = rows["speech"].map(self._split_of)
             yield rows[rows["split"] == split] if split else rows
 
     def sentences(self) -> Iterator[pd.DataFrame]:
@@ -99,12 +99,11 @@ class Dataset:
             yield rows
 
     @cached_property
-    def _split_of(self) -> dict[str, str]:
-        topics = self.request.speeches(self.project).values_list("topic", flat=True)
-        pairs = Counter(dict.fromkeys(topics, 0))
+    def _split_of(self) -> dict[int, str]:
+        pairs: Counter[int] = Counter()
         for rows in self._of_pairs(TableBlock.Table.LABELS):
-            pairs.update(rows["topic"].tolist())
-        return split_topics(pairs)
+            pairs.update(rows["speech"].tolist())
+        return split_speeches(self.project.speeches.all(), pairs)
 
     def answers(self) -> Iterator[pd.DataFrame]:
         return map(self._answers_about, _speeches_in_chunks(self.judgments))
@@ -138,6 +137,7 @@ class Dataset:
             claim_id=keys(Pair.objects.all(), "pair").fillna(
                 keys(KnownAnswer.objects.all(), "test")
             ),
+            pair=answers["pair"],
             label=_keys_of(answers["label"], self.task),
             is_test=is_in_quiz | (answers["test"] != ABSENT),
             **answers.filter(like="sentence_").astype("Int64").replace(ABSENT, pd.NA),
@@ -218,7 +218,7 @@ class Dataset:
                     "stance": speech.stance,
                     "text": speech.text,
                     "context": speech.context,
-                    "split": self._split_of[speech.topic] if self.request.splits else None,
+                    "split": self._split_of[speech.pk] if self.request.splits else None,
                     "audio": f"{AUDIO}{speech.audio}" if speech.audio else None,
                 }
                 for speech in speeches
@@ -238,6 +238,7 @@ class Dataset:
                 speech_id=("speech__key", "str"),
                 claim_id=("pair__claim_key", "str"),
                 text_version=("version", "int64"),
+                part=("part", "str"),
                 former_text=("former_text", "str"),
                 text=("text", "str"),
                 answers_stand=("answers_stand", "bool"),

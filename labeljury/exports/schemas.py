@@ -211,10 +211,19 @@ def _agreement(task: Task) -> Column:
 
 
 # Only in an export that has splits, audio, corrections, contexts or notes.
-SPLIT, AUDIO, TEXT_VERSION, CONTEXT, NOTE = _schema(
-    split=(TEXT, "train, dev or test, by topic"),
+_OCCASIONAL = _schema(
+    split=(TEXT, "train, dev or test, by topic, or without one by text"),
     audio=(TEXT, "The recording's path in this folder"),
     text_version=(COUNT, "The version of the texts that was judged"),
     context=(TEXT, "The prompt or the source that annotators saw above the text"),
     note=(TEXT, "The definition that annotators could open"),
 )
+SPLIT, AUDIO, TEXT_VERSION, CONTEXT, NOTE = _OCCASIONAL
+# Only in the corrections of a project that has corrected a context or a note.
+[PART] = _schema(part=(TEXT, "What was corrected: text, context or note"))
+
+
+def joinable_names(task: Task) -> set[str]:
+    """All that the tables which carry a user's own columns may have."""
+    tables = (labels(task), answers(task), speeches(task), _OCCASIONAL)
+    return {name for table in tables for name in table.names}

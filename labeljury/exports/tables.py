@@ -9,9 +9,11 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from annotation.models import TextCorrection
 from annotation.tables import write_table
 from labeljury.exports import schemas
 from labeljury.exports.files import Drafts, File
+from labeljury.exports.kept_columns import KeptColumns
 from labeljury.exports.rows import Dataset
 from labeljury.exports.splits import SHARES
 from labeljury.exports.words import nouns_of
@@ -26,6 +28,7 @@ ROW_OF = {
     "corrections": "A row per correction of a text",
     **{split: f"The rows of labels in the {split} split" for split in SHARES},
 }
+WITH_KEPT_COLUMNS = ("labels", "answers", "speeches", "sentences", *SHARES)
 COUNTED_COLUMNS = {
     "labels": ("label", "source", "complete", "votes"),
     "answers": ("reason", "is_test"),
@@ -48,12 +51,16 @@ class Table:
 def write_tables(dataset: Dataset, drafts: Drafts) -> dict[str, Table]:
     request, task = dataset.request, dataset.task
     labels, answers, speeches = _main_schemas(dataset)
+    kept = KeptColumns(dataset.project)
 
     def written(name: str, chunks: Iterable[pd.DataFrame], schema: pa.Schema) -> Table:
         counts: dict[str, Counter[object]] = {of: Counter() for of in COUNTED_COLUMNS.get(name, ())}
         file_name = f"{name}.{request.file_format}"
+        chunks = _counting(chunks, counts)
+        if name in WITH_KEPT_COLUMNS:
+            chunks, schema = kept.added_to(chunks, schema)
         rows = write_table(
-            _counting(chunks, counts),
+            chunks,
             drafts.open(file_name),
             schema=schema,
             file_format=request.file_format,
@@ -72,7 +79,10 @@ def write_tables(dataset: Dataset, drafts: Drafts) -> dict[str, Table]:
     ]
     if task.yes_and_no:
         optional += [("sentences", dataset.sentences(), schemas.sentences(task, *task.yes_and_no))]
-    optional += [("corrections", dataset.corrections(), schemas.corrections(task))]
+    corrections = schemas.corrections(task)
+    if dataset.text_corrections.exclude(part=TextCorrection.Part.TEXT).exists():
+        corrections = corrections.append(schemas.PART)
+    optional += [("corrections", dataset.corrections(), corrections)]
     for name, chunks, schema in optional:
         if (first := next(chunks, None)) is not None:
             tables.append(written(name, chain([first], chunks), schema))

@@ -31,7 +31,7 @@ class ReleaseForm(forms.Form):
     file_format = forms.ChoiceField(label="Format", choices=FORMAT_CAPTIONS)
     batch = forms.ChoiceField(required=False)
     audience = forms.ChoiceField(choices=[("", "Everyone"), *Audience.choices], required=False)
-    splits = forms.BooleanField(label="Train, dev and test splits by topic", required=False)
+    splits = forms.BooleanField(label="Train, dev and test splits", required=False)
     audio = forms.BooleanField(label="Include the audio", required=False)
     pay = forms.BooleanField(
         label="Report total pay and the hourly wage in the card",

@@ -35,7 +35,7 @@ class EarningsSerializer(serializers.Serializer[Any]):
 
 class UnitPaySerializer(serializers.Serializer[Any]):
     assignment = serializers.UUIDField(source="public_id")
-    topic = serializers.CharField(source="unit.speech.topic")
+    topic = serializers.CharField(source="unit.speech.topic", allow_blank=True)
     first_shown_at = serializers.DateTimeField()
     price = Money()
     outcome = serializers.ChoiceField(unit_pay.Outcome.choices)

@@ -52,7 +52,8 @@ def files(dataset: Dataset, tables: Mapping[str, Table]) -> Iterator[str]:
         "`sha256sum --check SHA256SUMS`. `croissant.json` describes them in Croissant."
     )
     if dataset.request.splits:
-        yield "No topic is in more than one of the splits."
+        has_topics = dataset.project.speeches.exclude(topic="").exists()
+        yield f"No {'topic' if has_topics else 'text'} is in more than one of the splits."
     if dataset.request.file_format == "csv":
         yield (
             "Text that a spreadsheet would run as a formula has a leading `'`, which moves "

@@ -34,7 +34,9 @@ class Command(ProductCommand):
         parser.add_argument("--audience", choices=Audience.values, help="use only this audience's")
         parser.add_argument("--audio", action="store_true", help="include the recordings")
         parser.add_argument(
-            "--splits", action="store_true", help="add train, dev and test splits by topic"
+            "--splits",
+            action="store_true",
+            help="add train, dev and test splits, by topic or else by speech",
         )
         parser.add_argument(
             "--pay",

@@ -151,3 +151,34 @@ def test_faults_and_warnings_of_an_upload_name_no_flag(admin):
     ]
     assert len(said) == 4
     assert [message for message in said if "--" in message] == []
+
+
+RESPONSES = b'{"meta": {"id": "d0"}, "model": "m", "said": ["One.", "Two."], "context": "Ours"}\n'
+
+
+def test_api_builds_keeps_and_leaves_out_columns(zoo, admin):
+    upload = send(admin, RESPONSES * 2, name="responses.jsonl")
+    assert upload["inner_columns"] == ["meta.id"]
+    admin.post(f"uploads/{upload['id']}/load/", keep=["modle"], status=400)
+    columns = {"speech_id": "meta.id+model", "text": "said", "context": ""}
+    assert load(admin, upload, columns=columns, keep=["model"])["state"] == "loaded"
+    stored = zoo.project.speeches.values_list("key", "text", "context", "kept").get()
+    assert stored == ("d0+m", "One. Two.", "", {"model": "m"})
+
+
+def test_page_builds_and_keeps_columns_and_confirms_a_list(zoo, admin, client):
+    def loaded_by_page(upload, **typed):
+        press(client, f"/projects/zoo/uploads/{upload['id']}/", "Load", **typed)
+        for job in sweep():
+            run_job(job)
+        return Upload.objects.get(pk=upload["id"]).state
+
+    client.force_login(zoo.member("boss").account)
+    speeches = send(admin, RESPONSES * 2, name="responses.jsonl")
+    chosen = {"speech_id_parts": "model+meta.id", "text": "said", "keep": ["meta.id"]}
+    assert loaded_by_page(speeches, **chosen) == "loaded"
+    claims = send(admin, b"article,claim\n5,Dignity\n", kind="claims", name="rights.csv")
+    assert loaded_by_page(claims) == "refused"
+    assert loaded_by_page(claims, without_ids="on") == "loaded"
+    stored = zoo.project.speeches.values_list("key", "context", "kept", "pairs__claim").get()
+    assert stored == ("m+d0", "Ours", {"meta.id": "d0"}, "Dignity")
