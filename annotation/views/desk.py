@@ -17,9 +17,10 @@ from annotation.sentences.paragraphs import sentences_by_paragraph
 from annotation.serving.choices import choices_of
 from annotation.serving.evidence import takes_evidence
 from annotation.serving.served_unit import Line, ServedUnit
-from annotation.serving.wordings import context_shown, text_shown
+from annotation.serving.wordings import context_shown, cues_shown, text_shown
 from annotation.task.definition import Task
 from annotation.texts import guidelines_of, render_markdown
+from annotation.transcripts.lines import timed_lines
 from annotation.views.choices import is_scale, layout_of, radios
 from annotation.views.desk_words import has_papers_words
 
@@ -38,10 +39,14 @@ def desk_context(
     [speech] = _speeches(speech=unit.speech_id)
     guidelines_version = assignment.guidelines_version if assignment else None
     by_sentence = unit.batch.scheme == Scheme.SENTENCE
+    text = text_shown(assignment, speech) if assignment else speech.text
+    language = assignment.language if assignment else project.task.language
+    audio_url = None if by_sentence else audio_path(project.slug, speech)
+    cues = cues_shown(assignment, speech) if audio_url else []
     shown = _plain_context(
         project.task,
-        text=text_shown(assignment, speech) if assignment else speech.text,
-        language=assignment.language if assignment else project.task.language,
+        text=text,
+        language=language,
         topic=speech.topic,
         context=context_shown(assignment, speech) if assignment else speech.context,
         lines=served.lines,
@@ -52,8 +57,11 @@ def desk_context(
     )
     return shown | {
         "project": project,
-        "takes_evidence": takes_evidence(project, unit),
-        "audio_url": None if by_sentence else audio_path(project.slug, speech),
+        "takes_evidence": bool(text) and takes_evidence(project, unit),
+        "audio_url": audio_url,
+        "is_recording_alone": not text,
+        "timed_lines": timed_lines(text, cues, language) if cues else [],
+        "lines_direction": direction_of(text.replace("\n", " ")) if cues else "",
         "recording": None if by_sentence else speech.audio,
         "speeds": SPEEDS,
     }

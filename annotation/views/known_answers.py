@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404, redirect
 from annotation.limits import CLAIM_CHARACTERS
 from annotation.models import KnownAnswer
 from annotation.people.access import Access, Right
+from annotation.people.public_links import audio_path
 from annotation.planning.known_answers import correct_test, retire_test
 from annotation.sentences.paragraphs import paragraphs
 from annotation.task.definition import Task
@@ -64,8 +65,17 @@ def correct(request: HttpRequest, access: Access, test_id: int) -> HttpResponse:
                     f"“{form.cleaned_data['reason']}” You can give a new one below.",
                 )
             return redirect(request.path)
-    text = paragraphs(test.speech.text)
-    return show(request, access, "annotation/test.html", test=test, form=form, paragraphs=text)
+    speech = test.speech
+    return show(
+        request,
+        access,
+        "annotation/test.html",
+        test=test,
+        form=form,
+        paragraphs=paragraphs(speech.text),
+        recording=speech.audio,
+        audio_url=audio_path(access.project.slug, speech),
+    )
 
 
 @button(Right.MANAGE)

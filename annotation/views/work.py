@@ -18,6 +18,7 @@ from annotation.errors import ConflictError, InputError
 from annotation.models import Assignment, Judgment, Scheme, Unit
 from annotation.models.work import ACTIVITY_FIELDS
 from annotation.people.access import access_assignment, account_of
+from annotation.people.public_links import audio_path
 from annotation.sentences.paragraphs import paragraphs
 from annotation.serving import amending, feedback, judging, leasing, notices, quiz, skips
 from annotation.serving.choices import choices_of
@@ -94,6 +95,7 @@ def corrections(request: HttpRequest, public_id: UUID) -> HttpResponse:
         "record": quiz.record_of(assignment.member),
         "speech_context": unit.speech.context,
         "paragraphs": [] if by_sentence else paragraphs(unit.speech.text),
+        "audio_url": None if by_sentence else audio_path(project.slug, unit.speech),
     }
     return render(request, "annotation/corrections.html", context)
 
