@@ -12,10 +12,12 @@ from annotation.views.base import page, paged, show
 def schemes(request: HttpRequest, access: Access) -> HttpResponse:
     if access.project.task.absent_key is None:
         return show(request, access, "labeljury/schemes.html", refusal=NO_SENTENCE_SCHEME)
+    comparison = compare_schemes(access.project)
     return show(
         request,
         access,
         "labeljury/schemes.html",
-        comparison=compare_schemes(access.project),
+        comparison=comparison,
+        by_label=[(key, n, comparison.negative[key]) for key, n in comparison.positive.items()],
         rows=paged(request, differing_pairs(access.project)),
     )

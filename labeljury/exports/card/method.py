@@ -153,7 +153,7 @@ def spot_checks(dataset: Dataset) -> Iterator[str]:
     )
     measures = accuracy_captions(dataset.task)
     yield table(
-        ["Drawn", "From labels", "Answered", *(caption.capitalize() for caption in measures)],
+        ["Drawn", "From labels", "Answered", *(f"Right on {measure}" for measure in measures)],
         [
             (
                 f"{of.spot_check.drawn_at:%Y-%m-%d}",
