@@ -15,7 +15,6 @@ from annotation.people.public_links import audio_path
 from annotation.planning.known_answers import correct_test, retire_test
 from annotation.sentences.paragraphs import paragraphs
 from annotation.task.definition import Task
-from annotation.task.display import in_reading_order
 from annotation.views.base import WITH_FORM, button, page, paged, posted, refusals_on, search, show
 from annotation.views.label_field import label_field
 from annotation.views.stale import EditForm, refuse_stale
@@ -35,7 +34,7 @@ class AnswerForm(EditForm):
 
     def __init__(self, task: Task, data: Any, **options: Any) -> None:
         super().__init__(data, **options)
-        self.fields["answer"] = label_field(task, in_reading_order(task), label="The right answer")
+        self.fields["answer"] = label_field(task, task.answer_keys, label="The right answer")
 
 
 @page(Right.MANAGE)

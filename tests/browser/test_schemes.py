@@ -54,10 +54,8 @@ def test_sentence_batch_is_annotated_and_compared_as_worked_by_hand(visit, sit_d
     admin.get_by_role("link", name="Compare the schemes").click()
     expect(heading(admin)).to_have_text("The schemes differ on 2 of 5 pairs")
     table = admin.get_by_role("group", name="Pairs by label").get_by_role("row")
-    assert [row.split("\t") for row in table.all_inner_texts()[1:]] == [
-        ["Positive", "2", "0", "1", "3"],
-        ["Negative", "0", "1", "1", "2"],
-    ]
+    rows = [" ".join(row.split()) for row in table.all_inner_texts()[1:]]
+    assert rows == ["Explicit 2 0", "Implicit 0 1", "No mention 1 1", "All 3 2"]
     differing = admin.get_by_role("group", name="Pairs that differ").get_by_role("rowheader")
     expect(differing).to_contain_text(["Zoos make money.", "Zoos are cruel."])
     check(admin)
