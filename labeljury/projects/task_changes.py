@@ -38,6 +38,9 @@ def locks_of(project: Project) -> Locks:
         "spot checks": SpotCheck.objects.filter(project=project),
     }
     stored = [name for name, rows in users.items() if rows.exists()]
+    if not stored and project.pair_labels.exists():
+        # What they came from has just been taken back.
+        stored = ["results from before its next refresh"]
     live = project.batches.filter(state__in=Batch.LIVE).order_by("pk").first()
     return Locks(
         labels=f"the project has {_listed(stored)} that use them" if stored else "",
