@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from annotation.wording import as_markdown
 
-def plain(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&~#$]", r"\\\g<0>", " ".join(text.split()))
+plain = as_markdown
 
 
 def code(text: str) -> str:

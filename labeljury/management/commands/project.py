@@ -51,7 +51,10 @@ class Command(ProductCommand):
             action.add_argument(
                 "--dry-run", action="store_true", help="say what would change, and change nothing"
             )
-        create.add_argument("values", metavar="KEY=VALUE", type=key_value, nargs="*", default=[])
+        # With "*", Python 3.11 takes none that follow a flag.
+        create.add_argument(
+            "values", metavar="KEY=VALUE", type=key_value, nargs="+", default=[], help="optional"
+        ).required = False
         change.add_argument("values", metavar="KEY=VALUE", type=key_value, nargs="+")
         guidelines.add_argument("file", metavar="FILE", type=Path, nargs="?", help="Markdown")
         for action in (create, guidelines, task):

@@ -13,9 +13,11 @@ from annotation.models import Account, Pair
 from annotation.people import invitations
 from annotation.people.members import add_members
 from annotation.planning.batches import change_batch
+from annotation.task.translating import shipped_in
 from annotation.texts import GUIDELINES
 from labeljury.exports import ExportRequest
 from labeljury.projects.lifecycle import change_settings, create_project
+from labeljury.projects.task_changes import change_task
 from labeljury.refresh.freshness import is_stale
 from labeljury.runtime.background import run_job, sweep
 from labeljury.runtime.waiting import freeze_now, refresh_now
@@ -29,6 +31,7 @@ CHANGES = {
     "open a batch": lambda zoo: zoo.open("second", all_pairs=True),
     "change a batch": lambda zoo: change_batch(batch=zoo.batch, quota=3),
     "settings": lambda zoo: change_settings(project=zoo.project, settings={"method": "auto"}),
+    "task": lambda zoo: change_task(project=zoo.project, task=shipped_in("claims", "de")),
     "guidelines": lambda zoo: GUIDELINES.publish(project=zoo.project, markdown="New."),
     "add a member": lambda zoo: add_members(project=zoo.project, names=["zed"]),
     "invite": lambda zoo: invitations.invite(project=zoo.project, actor=zoo.boss),
