@@ -125,7 +125,7 @@ class TaskForm(EditForm):
 def edited(sent: QueryDict) -> QueryDict:
     """The form's data after the button that was pressed, and in the language that is chosen."""
     data, rows = sent.copy(), _rows_in(sent)
-    action, _, subject = sent[EDIT].partition(":")
+    action, _, subject = str(sent[EDIT]).partition(":")
     place = int(subject) if subject in map(str, range(len(rows))) else None
     if action == "start":
         return _starting_from(subject, data)
@@ -175,7 +175,7 @@ def _task_in(data: Any) -> Task:
 
 
 def _fields_of(task: Task) -> dict[str, object]:
-    fields = asdict(task) | {SHOWN_IN: task.language}
+    fields: dict[str, Any] = asdict(task) | {SHOWN_IN: task.language}
     for place, label in enumerate(fields.pop("labels")):
         fields |= {f"{part}-{place}": value for part, value in label.items()}
     return fields

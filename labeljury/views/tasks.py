@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils.http import content_disposition_header
 
@@ -66,7 +66,7 @@ def task_form(
     request: HttpRequest, shown: Task, *, stored: dict[str, str], locks: Locks
 ) -> TaskForm:
     """A POST without a task's fields leaves the form unbound, with the task that is `shown`."""
-    data = request.POST if "question" in request.POST else None
+    data: QueryDict | None = request.POST if "question" in request.POST else None
     if EDIT in request.POST:
         note_nothing_done(request)
         data = edited(request.POST)
