@@ -20,7 +20,7 @@ from tests.support.programs import ROOT, require_program
 SOURCES = ("annotation", "aggregation", "quality", "labeljury", "templates")
 LOCALES = [to_locale(code) for code, _ in settings.LANGUAGES if code != settings.LANGUAGE_CODE]
 FOLDERS = [Path(folder).resolve().relative_to(ROOT) for folder in settings.LOCALE_PATHS]
-PLACEHOLDER = re.compile(r"%\(\w+\)[a-z]|%[a-z]|\{\w*\}|</?\w[^>]*>")
+PLACEHOLDER = re.compile(r"%\(\w+\)[a-z]|%[a-z]|\{\w*\}|(?<!\\)</?\w[^>]*>")
 COUNT = {"%(count)s", "%(count)d"}
 
 each_catalog = pytest.mark.parametrize(
@@ -52,13 +52,13 @@ def translations(catalog):
 
 @pytest.fixture(scope="module")
 def extracted(tmp_path_factory):
-    """A copy of the sources, with a fresh `django.pot` in each catalog's folder."""
+    """A copy of the sources, with catalogs that were made from nothing."""
     require_program("xgettext")
     copy = tmp_path_factory.mktemp("sources")
     left_out = shutil.ignore_patterns("__pycache__", "*.ogg", "LC_MESSAGES")
     for name in SOURCES:
         shutil.copytree(ROOT / name, copy / name, ignore=left_out)
-    command = [sys.executable, "-m", "django", "makemessages", "--all", "--keep-pot"]
+    command = [sys.executable, "-m", "django", "makemessages", "--all"]
     subprocess.run([*command, "--settings", "labeljury.settings"], cwd=copy, check=True)
     return copy
 
@@ -70,7 +70,7 @@ def test_each_language_of_the_settings_has_a_catalog_and_no_other_has(folder):
 
 @each_catalog
 def test_catalog_has_exactly_the_messages_of_the_sources(extracted, folder, locale):
-    wanted = translations(catalog_at(extracted / folder / "django.pot"))
+    wanted = translations(catalog_at(extracted / folder / locale / "LC_MESSAGES" / "django.po"))
     catalog = catalog_at(path_of(folder, locale))
     assert translations(catalog).keys() == wanted.keys()
     assert not catalog.obsolete
@@ -92,6 +92,8 @@ def test_translations_keep_their_placeholders_and_markup(folder, locale):
             # A language may say "one" or "two" with the noun alone.
             may_lack = COUNT if len(sources) > 1 and form != translated[-1] else set()
             assert wanted - may_lack <= found <= wanted, sources[0]
+            # A translation is trusted as markup, and may stand in an attribute.
+            assert form.count('"') <= sources[-1].count('"'), sources[0]
             if any(placeholder.startswith("%") for placeholder in wanted):
                 assert "%" not in PLACEHOLDER.sub("", form).replace("%%", ""), sources[0]
 
@@ -112,3 +114,9 @@ def test_plural_messages_have_all_the_forms_of_their_language(folder, locale):
 def test_compiled_catalog_is_that_of_its_source(folder, locale):
     compiled, source = (catalog_at(path_of(folder, locale, suffix)) for suffix in ("mo", "po"))
     assert translations(compiled) == translations(source)
+
+
+@pytest.mark.parametrize("locale", LOCALES)
+def test_message_of_both_catalogs_has_one_translation(locale):
+    one, other = (translations(catalog_at(path_of(folder, locale))) for folder in FOLDERS)
+    assert [key for key in one.keys() & other.keys() if one[key] != other[key]] == []

@@ -74,7 +74,7 @@ def test_adding_the_name_of_someone_removed_does_not_silently_restore_them(zoo, 
 def test_invitation_gives_a_member_the_role_that_it_names(zoo, client, role, offered):
     ana = with_password("ana", role)
     page = ana.get(invitation(client, offered))
-    assert f"Your role will be {offered}" in words(page)
+    assert f"Your new role: {offered.capitalize()}" in words(page)
     press(ana, page, "Join the project")
     assert role_in("zoo", ana) == offered
 
@@ -86,8 +86,9 @@ def test_invitation_that_would_take_a_role_away_says_that_it_changes_nothing(
     zoo, client, role, offered
 ):
     ana, link = with_password("ana", role), invitation(client, offered)
-    assert f"You are a member already, as {role}" in words(ana.get(link))
-    assert "will be" not in words(ana.get(link))
+    assert "You are a member already" in words(ana.get(link))
+    assert f"Your role: {role.capitalize()}" in words(ana.get(link))
+    assert "new role" not in words(ana.get(link))
     ana.post(link)
     assert (role_in("zoo", ana), zoo.project.invitations.get().uses) == (role, 0)
 

@@ -74,8 +74,8 @@ def test_draft_keeps_evidence_even_beside_no_mention(client, zoo):
         ({SMALL: [-1]}, "explicit", "numbered from 0 to 3"),
         ({SMALL: ["one"]}, "explicit", "valid integer"),
         ({SMALL: 1}, "explicit", "a list"),
-        ({"stray": [1]}, "explicit", "not claims: stray"),
-        ({SMALL: [1]}, "no_mention", "Only a mentioned claim has evidence"),
+        ({"stray": [1]}, "explicit", "not items of this unit: stray"),
+        ({SMALL: [1]}, "no_mention", "take no evidence"),
     ],
 )
 def test_bad_evidence_is_refused_and_nothing_is_stored(client, zoo, evidence, answer, complaint):
