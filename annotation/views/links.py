@@ -8,7 +8,7 @@ from django.contrib.auth import login
 from django.contrib.auth.forms import BaseUserCreationForm, SetPasswordForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
@@ -19,6 +19,12 @@ from annotation.people.accounts import create_first_admin, find_link, reset_pass
 from annotation.views.base import refusals_on
 from annotation.views.language import speak_to_visitor
 from annotation.views.signing_in import throttled_link
+
+# Django's own Arabic lacks this refusal of its validator. Naming it puts it into our catalogs.
+ngettext_lazy(
+    "This password is too short. It must contain at least %d character.",
+    "This password is too short. It must contain at least %d characters.",
+)
 
 
 class NewAccountForm(BaseUserCreationForm):  # type: ignore[type-arg]
