@@ -119,7 +119,7 @@ class _Reviewer:
         self, planned: Round, speech_id: int, pairs: pd.DataFrame, number: int
     ) -> list[PlannedUnit]:
         project = self._batch.project
-        speech = project.speeches.defer("text").get(pk=speech_id)
+        speech = project.speeches.defer("text", "cues").get(pk=speech_id)
         plans = self._finder.plan_units(
             self._batch,
             [int(pairs.index[place]) for group in planned.groups for place in group],

@@ -54,7 +54,9 @@ def open_pairs(
         turns = access.account.turns.values("pair")
         pairs = pairs.filter(Q(doubt__isnull=False) | Q(ruling__isnull=False) | Q(pk__in=turns))
     open_pairs = pairs.in_use().exclude(pk__in=awaiting_spot_check(access.project).values("pair"))
-    return open_pairs.select_related("speech", "label", "doubt", "ruling").defer("speech__text")
+    return open_pairs.select_related("speech", "label", "doubt", "ruling").defer(
+        "speech__text", "speech__cues"
+    )
 
 
 def cases_of(pairs: Sequence[Pair], access: Access) -> list[Case]:

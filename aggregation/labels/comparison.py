@@ -112,7 +112,7 @@ def differing_pairs(project: Project) -> QuerySet[Label]:
         _compared(project)
         .filter(is_absent & _POSITIVE | ~is_absent & ~_POSITIVE)
         .select_related("pair__speech")
-        .defer("pair__speech__text")
+        .defer("pair__speech__text", "pair__speech__cues")
         .annotate(likeliest=Substr("pair__speech__text", F("sentence_start") + 1, length))
         .order_by("-sentences_positive", "pair")
     )

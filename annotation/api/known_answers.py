@@ -70,7 +70,7 @@ class KnownAnswers(ListModelMixin, RetrieveModelMixin, Resource):
 
     def rows(self) -> QuerySet[KnownAnswer]:
         tests = KnownAnswer.objects.filter(speech__project=self.access.project)
-        return tests.select_related("speech").defer("speech__text").order_by("pk")
+        return tests.select_related("speech").defer("speech__text", "speech__cues").order_by("pk")
 
     @extend_schema(request=RightAnswerSerializer)
     @action(methods=["POST"], detail=True)

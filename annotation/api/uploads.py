@@ -116,7 +116,8 @@ class Uploads(ListModelMixin, RetrieveModelMixin, Resource):
     @extend_schema(request=FilesSerializer)
     def create(self, request: Request, slug: str) -> Response:
         """Send files, and get a preview. Nothing is loaded yet."""
-        files = parse(request, FilesSerializer) | {"file": request.FILES.getlist("file")}
+        files = parse(request, FilesSerializer)
+        files["file"] = request.FILES.getlist("file")
         if files["kind"] not in upload_kinds(self.access):
             raise InputError(f"Only an admin can upload {files['kind']}.")
         upload = uploads.receive(project=self.access.project, author=self.access.account, **files)

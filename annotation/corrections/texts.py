@@ -160,7 +160,7 @@ def _changes(
     pairs = Pair.objects.filter(speech__project=project).select_related("speech")
     kinds: list[tuple[QuerySet[Speech] | QuerySet[Pair], Mapping[str, Mapping[int, str]]]] = [
         (project.speeches.all(), of_speeches),
-        (pairs.defer("speech__text"), of_pairs),
+        (pairs.defer("speech__text", "speech__cues"), of_pairs),
     ]
     changes: list[_Change] = []
     for rows, parts in kinds:

@@ -13,7 +13,7 @@ YES_OR_NO_COLUMNS = ("positive", paper.MENTIONED)
 # What annotators are shown beside a speech or a claim.
 ASIDES = ("context", "note")
 # A file's column of that name may be of no concern to us, and can be left out.
-DISPENSABLE = ("topic", "stance", *ASIDES)
+DISPENSABLE = ("topic", "stance", "transcript", *ASIDES)
 PROSE = ("text", *ASIDES)
 # The kinds of file whose own columns can be kept.
 KEEPING = ("speeches", "claims")

@@ -23,7 +23,7 @@ from annotation.loading.replacing import Replacing, SeenTextsError, correct, ref
 from annotation.loading.report import Report, Tracker, untracked
 from annotation.loading.speech_files import read_speech_files
 from annotation.loading.speeches import plan_speeches
-from annotation.loading.transcripts import RowFiles
+from annotation.loading.transcripts import RowFiles, warn_of_unread
 from annotation.loading.votes import plan_votes
 from annotation.loading.zips import unpacked
 from annotation.log import COMMAND_LINE, Actor
@@ -168,6 +168,7 @@ def read_files(
 
     if sources.audio:
         keys = {*stored_speeches, *(speech.key for speech in contents.speeches)}
+        warn_of_unread(sources.audio, keys - {s.key for s in contents.speeches if s.cues}, report)
         contents.recordings |= find_recordings(
             folder=sources.audio, rows=contents.speeches, by_name=keys, report=report
         )

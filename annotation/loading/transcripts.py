@@ -1,7 +1,7 @@
 """Reads the transcript that a row of the speeches file names, and finds its recording."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from annotation.loading.report import Place, Report
 from annotation.transcripts.cues import Cue
 from annotation.transcripts.reading import Transcript, read_transcript
 from annotation.transcripts.retiming import retimed
+from annotation.wording import plural, some_of
 
 _FILE_NAME = re.compile(r"\S{1,250}\.(?:vtt|srt)", re.IGNORECASE)
 
@@ -47,6 +48,16 @@ def transcript_in(
         report.warnings += warnings
         return transcript
     return None
+
+
+def warn_of_unread(folder: Path, untimed_speeches: Collection[str], report: Report) -> None:
+    """A transcript among the audio never takes the place of a text unless it is asked to."""
+    transcripts = filter(is_transcript, sorted(folder.glob("[!.]*")))
+    if unread := [path.name for path in transcripts if speech_key_of(path) in untimed_speeches]:
+        report.warnings.append(
+            f"{plural(len(unread), 'transcript', 'transcripts')} among the audio went unread "
+            f"({some_of(unread)}). Load them as the speeches, or name them in a transcript column."
+        )
 
 
 @dataclass

@@ -194,7 +194,7 @@ def _choose_columns(
     ours = LAYOUTS[upload.kind].columns if upload.name else []
     if unknown := [name for name in columns if name not in ours]:
         raise InputError(f'"{unknown[0]}" is not a column of ours. Ours are: {", ".join(ours)}.')
-    if keep and upload.kind not in KEEPING:
+    if keep and (upload.kind not in KEEPING or not upload.name):
         raise InputError("Only a file of speeches or claims has columns that can be kept.")
     # The load checks the columns that are built, and those of the claims that a speech lists.
     in_header = [*columns.values(), *(keep or () if "claims" not in upload.header else ())]

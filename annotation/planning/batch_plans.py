@@ -112,7 +112,7 @@ def plan_batch(*, project: Project, request: BatchRequest) -> BatchPlan:
         speech: finder.plan_units(
             batch, pairs[speech.pk], finder.for_speech(speech, pairs[speech.pk]), used
         )
-        for speech in project.speeches.defer("text").order_by("pk")
+        for speech in project.speeches.defer("text", "cues").order_by("pk")
         if speech.pk in pairs
     }
     planner = SentencePlanner(batch, request.vectors) if batch.scheme == Scheme.SENTENCE else None
@@ -252,9 +252,9 @@ def _pairs_to_release(
             "Load more, raise that batch's quota, close it to free its unfinished pairs, or "
             "include pairs from earlier batches (--all-pairs)."
         )
-    if request.sample is not None:
-        by_speech = _sample(by_speech, request.sample, request.name)
-    return by_speech, list(textless.values())
+    size = request.sample
+    chosen = by_speech if size is None else _sample(by_speech, size, request.name)
+    return chosen, list(textless.values())
 
 
 def _candidates(project: Project, request: BatchRequest) -> list[tuple[int, int]]:

@@ -53,7 +53,7 @@ def plan_quiz(
         speeches = speeches.exclude(text="")
     material = {
         speech: tests
-        for speech in speeches.defer("text").order_by("pk")
+        for speech in speeches.defer("text", "cues").order_by("pk")
         if (tests := _by_turns(task, finder.for_test_unit(speech)))
     }
     if not material:

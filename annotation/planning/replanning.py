@@ -111,7 +111,7 @@ def _omit(project: Project, units: Sequence[Unit], omissions: Omissions, holders
 def _ask_again(project: Project, pairs: dict[tuple[Batch, int], list[int]]) -> None:
     """In new units of the same batch, which those whose answers are outdated may take too."""
     finder, used = MaterialFinder(project), Counter[int]()
-    speeches = project.speeches.defer("text").in_bulk({speech for _, speech in pairs})
+    speeches = project.speeches.defer("text", "cues").in_bulk({speech for _, speech in pairs})
     room = project.max_claims - project.hidden_tests
     by_batch: dict[Batch, list[PlannedUnit]] = defaultdict(list)
     for (batch, speech_id), of_speech in pairs.items():

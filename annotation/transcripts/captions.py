@@ -13,7 +13,7 @@ from annotation.errors import InputError
 ARROW = "-->"
 # Looser than the formats, so that a broken line of times is not taken for speech.
 _TIMES = re.compile(r"\s*(?:\S*\d:\S*\s*-+>|[\d:]*\d:\d\d[.,]\d+\W+\d+:\d|\d\d:\d\d:[\d.,]*$)")
-_NOT_A_CUE = re.compile(r"(WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
+_NOT_A_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
 _EXAMPLE = "Write them as 00:01:02.500 --> 00:01:04.000."
 
 
@@ -102,8 +102,8 @@ def _vtt_cues(lines: Sequence[_Line]) -> Iterator[_Line]:
     for block in _blocks(lines):
         timed = next((n for n, line in enumerate(block) if _TIMES.match(line.text)), None)
         opening = _NOT_A_CUE.match(block[0].text.lstrip())
-        # A cue may follow the header with no empty line, but one in a note is only quoted.
-        if opening and (timed is None or opening[1] == "NOTE"):
+        # A cue may follow the header or a note with no empty line.
+        if opening and timed is None:
             continue
         is_stray = not awaits_text if timed is None else timed > 1
         if is_stray and not opening:

@@ -34,7 +34,8 @@ def read_transcript(path: Path, *, encoding: str | None = None) -> tuple[Transcr
 
 def transcript_of(content: str) -> Transcript:
     """A cue is a line. A turn is a paragraph, and so starts a sentence."""
-    pieces, cues, length = [], [], 0
+    cues: list[Cue] = []
+    pieces, length = [], 0
     for said in utterances_of(passages_of(read_captions(content))):
         gap = "" if not cues else "\n\n" if said.opens_turn else "\n"
         line = f"{said.speaker}: {said.words}" if said.opens_turn and said.speaker else said.words

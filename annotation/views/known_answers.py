@@ -44,7 +44,7 @@ def listing(request: HttpRequest, access: Access) -> HttpResponse:
         tests = tests.filter(Q(claim__icontains=words) | Q(speech__key=words))
     if request.GET.get("show") == "retired":
         tests = tests.filter(retired_at__isnull=False)
-    rows = paged(request, tests.defer("speech__text").order_by("pk"))
+    rows = paged(request, tests.defer("speech__text", "speech__cues").order_by("pk"))
     return show(request, access, "annotation/tests.html", rows=rows)
 
 

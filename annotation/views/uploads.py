@@ -111,7 +111,7 @@ class ColumnsForm(forms.Form):
             self.fields[f"{ours}_parts"] = forms.CharField(
                 label=f"{ours} is made of", required=False
             )
-        if upload.kind in KEEPING:
+        if upload.name and upload.kind in KEEPING:
             self.fields["keep"] = forms.MultipleChoiceField(choices=choices, required=False)
         if upload.kind in KEEPING and "speech_id" not in upload.header:
             label = WITHOUT_IDS[upload.kind]

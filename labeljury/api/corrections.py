@@ -85,7 +85,7 @@ class Corrections(ListModelMixin, Resource):
 
     def rows(self) -> QuerySet[TextCorrection]:
         corrections = self.access.project.text_corrections.select_related("speech", "pair")
-        return corrections.defer("speech__text").order_by("pk")
+        return corrections.defer("speech__text", "speech__cues").order_by("pk")
 
     @extend_schema(request=NewTextSerializer, responses={200: EffectSerializer})
     def create(self, request: Request, slug: str) -> Response:

@@ -116,7 +116,11 @@ class Pairs(Resource):
 
     def rows(self) -> QuerySet[Pair]:
         pairs = Pair.objects.filter(speech__project=self.access.project)
-        return pairs.select_related("speech", "label").defer("speech__text").order_by("pk")
+        return (
+            pairs.select_related("speech", "label")
+            .defer("speech__text", "speech__cues")
+            .order_by("pk")
+        )
 
     def list(self, request: Request, slug: str) -> Response:
         return self.reply_page(lambda pairs: [*_with_votes(pairs, self.access)])

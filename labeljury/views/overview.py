@@ -71,7 +71,9 @@ def dismiss(request: HttpRequest, access: Access) -> str:
 @page(Right.READ)
 def hard_cases(request: HttpRequest, access: Access) -> HttpResponse:
     project = access.project
-    missed = project.missed_tests.select_related("test__speech").defer("test__speech__text")
+    missed = project.missed_tests.select_related("test__speech").defer(
+        "test__speech__text", "test__speech__cues"
+    )
     summary = stored_summary(project)
     return show(
         request,

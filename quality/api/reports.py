@@ -48,4 +48,6 @@ class MissedTests(ListModelMixin, Resource):
 
     def rows(self) -> QuerySet[MissedTest]:
         missed = self.access.project.missed_tests.select_related("test__speech")
-        return missed.defer("test__speech__text").order_by("-jurors_failed", "-failed", "pk")
+        return missed.defer("test__speech__text", "test__speech__cues").order_by(
+            "-jurors_failed", "-failed", "pk"
+        )

@@ -118,7 +118,7 @@ def unpaid_of(member: Member) -> Unpaid:
 
 def with_places(units: QuerySet[Assignment]) -> QuerySet[Assignment]:
     related = units.select_related("member", "unit__speech", "unit__batch")
-    return related.defer("unit__speech__text")
+    return related.defer("unit__speech__text", "unit__speech__cues")
 
 
 def withhold(*, member: Member, units: Collection[UUID], reason: str, actor: Actor) -> Decimal:

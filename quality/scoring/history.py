@@ -41,7 +41,7 @@ def judgments_of(member: Member, audience: str) -> QuerySet[Judgment]:
     judgments = member.judgments.filter(unit__batch__audience=audience)
     return (
         judgments.select_related("unit__speech", "unit__batch", "assignment")
-        .defer("unit__speech__text")
+        .defer("unit__speech__text", "unit__speech__cues")
         .order_by("-pk")
     )
 

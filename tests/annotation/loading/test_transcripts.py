@@ -103,8 +103,16 @@ def test_transcript_is_loaded_with_its_recording(zoo, load, arguments, files):
     assert "Added nothing new.\nzoo now" in load(arguments)
 
 
-def test_column_of_another_meaning_is_ignored_beside_a_text(zoo, load):
-    load("zoo --speeches s.csv", {"s.csv": "speech_id,text,transcript\ns1,Close them.,manual\n"})
+@pytest.mark.parametrize(
+    ("option", "table"),
+    [
+        ("", "speech_id,text,transcript\ns1,Close them.,manual\n"),
+        ("--column transcript=", "speech_id,text,transcript\ns1,Close them.,lost.vtt\n"),
+        ("--column text=transcript", "speech_id,transcript\ns1,Close them.\n"),
+    ],
+)
+def test_transcript_column_may_have_another_meaning(zoo, load, option, table):
+    load(f"zoo --speeches s.csv {option}", {"s.csv": table})
     assert stored(zoo) == {"s1": ([], False)}
 
 
@@ -127,6 +135,12 @@ def test_fault_is_named_and_nothing_is_loaded(zoo, load, given, files, message):
     with pytest.raises(InputError, match=message):
         load(f"zoo --speeches {given}", files)
     assert stored(zoo) == {}
+
+
+def test_transcript_among_the_audio_leaves_a_text_alone_and_says_so(zoo, load):
+    files = PAIR | {"s.csv": "speech_id,text\ntalk,Close them.\n"}
+    assert "went unread (talk.vtt)" in load("zoo --speeches s.csv --audio .", files)
+    assert zoo.project.speeches.get().text == "Close them."
 
 
 def test_link_out_of_the_folder_is_refused(load, tmp_path):

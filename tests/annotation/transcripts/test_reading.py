@@ -45,9 +45,10 @@ Kind: captions
 STYLE
 ::cue { color: red }
 
-NOTE moved from
-00:05.000 --> 00:06.000
+NOTE
+Checked twice.
 
+NOTE The next cue has no empty line above it.
 00:00.000 --> 00:01.000 line:0 align:start
 <v.loud Ann Lee>Did <i>you</i> see the&nbsp;cages?
 \x20
