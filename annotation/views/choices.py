@@ -1,4 +1,4 @@
-"""How the annotation page lays out a claim's choices. desk.css has the classes."""
+"""How the annotation page lays out a claim's choices. choices.css has the classes."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from unicodedata import east_asian_width

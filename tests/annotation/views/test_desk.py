@@ -34,12 +34,12 @@ def readable(page):
 
 @pytest.fixture
 def under(campaign, client):
-    """A project of one text without a topic, whose annotator is signed in."""
+    """A project of texts without a topic, whose annotator is signed in."""
 
     def under(task, **options):
         zoo = campaign(speeches=0, task=task, policy="off")
         zoo.load(
-            speeches=[("s1", "", "", "Bears pace. Cages are small.")],
+            speeches=[("s1", "", "", "Bears pace. Cages are small."), ("s2", "", "", "Quiz.")],
             claims=[("s1", "c1", "Small cages")],
             tests=options.pop("tests", ()),
         )
@@ -120,7 +120,7 @@ def test_no_word_of_the_papers_task_and_no_kept_column_shows(under, client, name
 
 
 def test_corrections_name_the_tasks_labels(under, client):
-    tests = [("s1", "Said.", "supported"), ("s1", "Unsaid.", "unknown")]
+    tests = [("s2", "Said.", "supported"), ("s2", "Unsaid.", "unknown")]
     zoo = under(SHIPPED["fact-check"], tests=tests, quiz=1)
     assignment = zoo.take("ana")
     zoo.submit(assignment, "contradicted")
