@@ -104,8 +104,8 @@ def _pair_up(
     pairs: ClaimList[Pair], own_rows: Sequence[ClaimRow], shared: Sequence[SharedClaim]
 ) -> None:
     """New pairs are made in the order of their files, which a task may show them in."""
-    for row in own_rows:
-        pairs.take(row).from_topic = False
+    for own in own_rows:
+        pairs.take(own).from_topic = False
     pairs.warn_of_missed_corrections()
     for claim, row, _ in shared:
         pair = pairs.by_fingerprint.get(claim.fingerprint)

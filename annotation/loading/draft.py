@@ -187,7 +187,7 @@ class Draft:
 
 def by_text(speeches: Iterable[Speech]) -> dict[str, list[Speech]]:
     """Under the id that would be derived from it."""
-    found = defaultdict(list)
+    found: dict[str, list[Speech]] = defaultdict(list)
     for speech in speeches:
         found[derived_speech_key(speech.text)].append(speech)
     return found

@@ -114,7 +114,7 @@ class FileReader:
                     + (f'Is it "{likely[0]}"?' if likely else "Correct the name."),
                 )
 
-    def _may_lack_ids(self, table: Table, kind: str, ours: Collection[str]) -> bool:
+    def _may_lack_ids(self, table: Table, kind: str, ours: list[str]) -> bool:
         """An empty name for speech_id is the user's word that a file which has none needs none."""
         frame = table.frame
         if "speech_id" in frame or self.renames.get("speech_id") == "":

@@ -6,7 +6,7 @@ from annotation.loading.contents import Contents
 from annotation.loading.draft import Draft, by_text
 from annotation.loading.ids import DerivedKey, derived_speech_key
 from annotation.loading.report import Report
-from annotation.loading.rows import SpeechRow
+from annotation.loading.rows import ClaimRow, SpeechRow
 from annotation.models import Speech
 
 
@@ -14,7 +14,8 @@ def identified(draft: Draft, contents: Contents, report: Report) -> Contents:
     """With each speech under the id that it is to have, and its own claims among the others."""
     stored = by_text(draft.speeches.values()) if contents.speeches else {}
     taken = {row.key for row in contents.speeches if not isinstance(row.key, DerivedKey)}
-    keys, speeches, claims = {}, [], []
+    keys, speeches = {}, []
+    claims: list[ClaimRow] = []
     for row in contents.speeches:
         twins = stored.get(derived_speech_key(row.text), []) if row.text else []
         if isinstance(row.key, DerivedKey):

@@ -9,6 +9,8 @@ from annotation.loading.ids import derived_speech_key
 from annotation.loading.report import Place, Report
 from annotation.models import Speech
 from annotation.tables import Table, clean_ids
+from annotation.tables.building import paths_in, with_built_columns
+from annotation.tables.structures import as_prose
 
 _TEXT = (
     "(speech|text|doc|document|article|essay|interview|transcript|passage|story|paper|post|review"
@@ -42,12 +44,15 @@ def _tells_apart(cells: pd.Series, texts: pd.Series) -> bool:
 
 def check_list(others: Table, speeches: Collection[Speech], report: Report) -> bool:
     """Whether none of the `others` of a claims file ties its rows to a speech or a topic."""
-    known = {
+    known: dict[str, set[str]] = {
         "speech_id": {speech.key for speech in speeches},
         "topic": {speech.topic for speech in speeches},
         "text": {derived_speech_key(speech.text) for speech in speeches if speech.text},
     }
-    columns = [(str(name), cells[cells != ""]) for name, cells in others.frame.items()]
+    top = others.frame.head()
+    paths = [path for name in top.columns for path in paths_in(name, top[name])]
+    frame = with_built_columns(others.frame, paths)
+    columns = [(str(name), cells[cells != ""]) for name, cells in frame.items()]
     guesses = [
         *((name, _by_values(cells, known)) for name, cells in columns if len(cells)),
         *((name, _by_name(name, cells)) for name, cells in columns if len(cells)),
@@ -67,7 +72,7 @@ def check_list(others: Table, speeches: Collection[Speech], report: Report) -> b
 def _by_values(cells: pd.Series, known: dict[str, set[str]]) -> str | None:
     values = clean_ids(cells).drop_duplicates()
     for ours, wanted in known.items():
-        given = values.map(derived_speech_key) if ours == "text" else values
+        given = values.map(as_prose).map(derived_speech_key) if ours == "text" else values
         found = given.isin(wanted).sum()
         # The file may also speak of speeches that are yet to be loaded.
         if found > min(len(values), len(wanted)) / 2:

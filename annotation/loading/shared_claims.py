@@ -57,7 +57,7 @@ def plan_shared_claims(
         shared[side].append(SharedClaim(claim, given, former.get(claim)))
     if listed := shared.get(FOR_ALL):
         _warn_of_order(draft, listed, report)
-        others = [*(row for side in rows if side != FOR_ALL for row in rows[side])]
+        others = [row for side in rows if side != FOR_ALL for row in rows[side]]
         others += (row for of_speech in own_rows.values() for row in of_speech)
         for place, message in _faults_of_list(draft, listed, others):
             report.fault(place, message)

@@ -32,7 +32,7 @@ def built_column(name: str, lookup: Lookup, *, is_prose: bool = False) -> "pd.Se
     first, *rest = (
         clean_ids(part).str.replace("%", "%25").str.replace(JOIN, "%2B") for part in parts
     )
-    joined = first.str.cat(rest, sep=JOIN)
+    joined = first.str.cat(pd.concat(rest, axis="columns"), sep=JOIN) if rest else first
     return joined.mask(joined == JOIN * len(rest), "")
 
 

@@ -30,6 +30,7 @@ HINTS = {
         for kind in ("claims", "tests", "votes", "reference")
     },
 }
+ID_PARTS = {"speech_id": "A speech's id", "claim_id": "A claim's id"}
 WITHOUT_IDS = {
     "speeches": "No column holds ids: derive them from the texts",
     "claims": "No column names a speech: this is one list for every speech",
@@ -88,7 +89,7 @@ class ColumnsForm(forms.Form):
 
     def __init__(self, upload: Upload, data: Any) -> None:
         self.upload, self.layout = upload, layout_of(upload)
-        self.ids = [name for name in ("speech_id", "claim_id") if name in self.layout.columns]
+        self.ids = [name for name in ID_PARTS if name in self.layout.columns]
         theirs = [*upload.header, *(upload.inner_columns or [])]
         initial = {"audience": upload.audience, "keep": upload.keep}
         initial["without_ids"] = upload.columns.get("speech_id") == ""
@@ -108,12 +109,12 @@ class ColumnsForm(forms.Form):
                 help_text=HINTS.get((upload.kind, ours), ""),
             )
         for ours in self.ids:
-            self.fields[f"{ours}_parts"] = forms.CharField(
-                label=f"{ours} is made of", required=False
-            )
+            self.fields[f"{ours}_parts"] = forms.CharField(label=ID_PARTS[ours], required=False)
         if upload.name and upload.kind in KEEPING:
             self.fields["keep"] = forms.MultipleChoiceField(choices=choices, required=False)
-        if upload.kind in KEEPING and "speech_id" not in upload.header:
+        # Only a refusal can have asked for it.
+        is_refused = upload.state == Upload.State.REFUSED
+        if is_refused and "keep" in self.fields and "speech_id" not in upload.header:
             label = WITHOUT_IDS[upload.kind]
             self.fields["without_ids"] = forms.BooleanField(label=label, required=False)
         if upload.kind == Upload.Kind.VOTES:

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 import pyarrow as pa
+from django.db.models import QuerySet
 
 from annotation.db.chunks import in_chunks
 from annotation.limits import MEGABYTE
 from annotation.loading.kept import Kept, differing
-from annotation.models import Pair, Project
+from annotation.models import Pair, Project, Speech
 from annotation.tables.writing import FORMULA
 from labeljury.exports import schemas
 from labeljury.exports.words import nouns_of
@@ -90,12 +91,9 @@ class KeptColumns:
         speeches: dict[str, Kept] = {}
         pairs: dict[int, Kept] = {}
         for keys in in_chunks(rows["speech_id"].unique().tolist()):
-            keeping = self._project.speeches.filter(key__in=keys, kept__isnull=False)
-            speeches |= dict(keeping.values_list("key", "kept"))
+            speeches |= _kept_by("key", self._project.speeches.filter(key__in=keys))
         for ids in in_chunks(rows["pair"].unique().tolist()) if by_pair else ():
-            pairs |= dict(
-                Pair.objects.filter(pk__in=ids, kept__isnull=False).values_list("pk", "kept")
-            )
+            pairs |= _kept_by("pk", Pair.objects.filter(pk__in=ids))
         added = rows.copy(deep=False)
         for name, column in columns.items():
             values = pd.Series(None, index=rows.index, dtype="str")
@@ -107,6 +105,10 @@ class KeptColumns:
         return added
 
 
+def _kept_by(key: str, holders: QuerySet[Speech] | QuerySet[Pair]) -> Iterator[tuple[Any, Kept]]:
+    return holders.filter(kept__isnull=False).values_list(key, "kept").iterator()
+
+
 def _looked_up(ids: "pd.Series[Any]", kept: Mapping[Any, Kept], name: str) -> "pd.Series[str]":
     return ids.map({key: values[name] for key, values in kept.items() if name in values}).astype(
         "str"
@@ -115,12 +117,11 @@ def _looked_up(ids: "pd.Series[Any]", kept: Mapping[Any, Kept], name: str) -> "p
 
 def _survey(project: Project) -> _Survey:
     survey = _Survey()
-    speeches = dict(project.speeches.filter(kept__isnull=False).values_list("pk", "kept"))
+    speeches = dict(_kept_by("pk", project.speeches.all()))
     for kept in speeches.values():
         survey.of_speeches.update(kept)
         survey.widest = max(survey.widest, _width(kept))
-    pairs = Pair.objects.filter(speech__project=project, kept__isnull=False)
-    for speech, kept in pairs.values_list("speech", "kept").iterator():
+    for speech, kept in _kept_by("speech", Pair.objects.filter(speech__project=project)):
         survey.of_pairs.update(kept)
         survey.ambiguous.update(differing(kept, speeches.get(speech, {})))
         survey.widest = max(survey.widest, _width(kept))

@@ -42,6 +42,7 @@ def test_new_topic_leaves_the_lists_pairs_alone(run_load):
     ("file", "option"),
     [
         ("belongs to,claim\na,This.\nb,That.\n", "speech_id=belongs to"),
+        ('{"claim": "This.", "meta": {"of": "a"}}\n', "speech_id=meta.of"),
         ("Article,claim\nunloaded,This.\n", "speech_id=Article"),
         ("bill_id,claim\n8,This.\n8,That.\n", "speech_id=bill_id"),
         ("about,stance,claim\nZoos,pro,This.\n", "topic=YOUR_COLUMN"),
