@@ -10,6 +10,7 @@ from annotation.loading.report import Place, Report
 from annotation.models import Speech
 from annotation.tables import Table, clean_ids
 from annotation.tables.building import paths_in, with_built_columns
+from annotation.tables.headers import JOIN
 from annotation.tables.structures import as_prose
 
 _TEXT = (
@@ -45,7 +46,8 @@ def _tells_apart(cells: pd.Series, texts: pd.Series) -> bool:
 def check_list(others: Table, speeches: Collection[Speech], report: Report) -> bool:
     """Whether none of the `others` of a claims file ties its rows to a speech or a topic."""
     known: dict[str, set[str]] = {
-        "speech_id": {speech.key for speech in speeches},
+        # The file may have only some of the columns that were joined into the ids.
+        "speech_id": {part for of in speeches for part in (of.key, *of.key.split(JOIN))},
         "topic": {speech.topic for speech in speeches},
         "text": {derived_speech_key(speech.text) for speech in speeches if speech.text},
     }

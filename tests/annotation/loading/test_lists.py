@@ -93,3 +93,9 @@ def test_known_answers_name_a_lists_claim_by_id_or_text(run_load):
     )
     with pytest.raises(InputError, match='speech "a" has no claim with the id "q"'):
         run_load(tests="speech_id,claim_id,answer\na,q,explicit\n")
+
+
+def test_file_with_a_part_of_the_joined_id_is_not_taken_for_a_list(run_load):
+    files = {"speeches": "run,n,text\nx,1,One.\nx,2,Two.\n", "claims": "n,claim\n1,This.\n"}
+    with pytest.raises(InputError, match='"n" looks like the speech_id'):
+        run_load("--column", "speech_id=run+n", **files)
