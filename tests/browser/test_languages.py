@@ -1,10 +1,10 @@
-"""An Arabic project on a phone, from the invitation to the earnings."""
+"""Translated projects on a phone."""
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.backstage import unique
-from tests.browser.desk import Desk, click, phone
+from tests.browser.desk import Desk, click, heading, phone
 from tests.browser.test_accessibility import check
 from tests.support.wording import english_in, read_on
 
@@ -46,7 +46,11 @@ def look_at(page, title=None):
     check(page, title)
     assert english_in(read_on(page.content())) == []
     assert page.evaluate("getComputedStyle(document.body).direction") == "rtl"
-    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    assert fits(page)
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
 
 def test_arabic_project_is_annotated_on_a_phone(visit, invitation):
@@ -76,3 +80,14 @@ def test_arabic_project_is_annotated_on_a_phone(visit, invitation):
     page.get_by_role("link", name="الأرباح").tap()
     look_at(page, "كسبت")
     expect(page.get_by_role("cell", name="مكتسب")).to_be_visible()
+
+
+def test_long_german_words_fit_a_small_phone(visit, invitation):
+    page = visit(invitation("de"), **phone(320, 640))
+    page.get_by_label("Name").fill(unique("jörg"))
+    for name in ("password1", "password2"):
+        page.locator(f"[name={name}]").fill(PASSWORD)
+    for title in ("beitreten", "Bevor Sie beginnen", "Es gibt Arbeit", "Artikel"):
+        expect(heading(page)).to_contain_text(title)
+        assert fits(page), title
+        page.locator("button.primary").first.tap()

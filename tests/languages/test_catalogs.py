@@ -21,7 +21,7 @@ SOURCES = ("annotation", "aggregation", "quality", "labeljury", "templates")
 LOCALES = [to_locale(code) for code, _ in settings.LANGUAGES if code != settings.LANGUAGE_CODE]
 FOLDERS = [Path(folder).resolve().relative_to(ROOT) for folder in settings.LOCALE_PATHS]
 PLACEHOLDER = re.compile(r"%\(\w+\)[a-z]|%[a-z]|\{\w*\}|(?<!\\)</?\w[^>]*>")
-COUNT = {"%(count)s", "%(count)d"}
+COUNT = {"%(count)s"}
 
 each_catalog = pytest.mark.parametrize(
     ("folder", "locale"), [(folder, locale) for folder in FOLDERS for locale in LOCALES], ids=str

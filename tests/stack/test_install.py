@@ -62,6 +62,8 @@ def fetch_assets(visitor, page):
 
 def test_installed_package_serves_the_demo_with_its_styles_scripts_and_audio(site):
     with site.serving("--demo") as (url, printed), client(url, follow_redirects=True) as visitor:
+        in_german = visitor.get("/sign-in/", headers={"Cookie": "django_language=de"})
+        assert "Neu hier oder Passwort vergessen?" in in_german.text
         visitor.get(re.search(r"Annotator: +(\S+)", printed)[1]).raise_for_status()
         csrf = {"X-CSRFToken": visitor.cookies["csrftoken"]}
         unit = visitor.post("/api/v1/projects/demo/next/", headers=csrf).json()["assignment"]
