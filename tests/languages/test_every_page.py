@@ -22,7 +22,7 @@ pytestmark = pytest.mark.sqlite_is_enough
 WORDLESS = {
     *("health", "api-schema", "api-docs", "audio", "api-recording", "api-mail"),
     *("api-tokens-list", "api-tokens-detail", "api-projects-list", "api-projects-detail"),
-    *("api-guidelines-list", "api-consent-list"),
+    *("api-guidelines-list", "api-consent-list", "api-task"),
 }
 SENTENCES_OF_THE_API = {"detail", "message", "notice", "warning", "markdown", "reply", "note"}
 # On pages that annotators share with admins, in the parts that only admins get.
