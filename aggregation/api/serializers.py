@@ -29,11 +29,12 @@ class TallySerializer(serializers.Serializer[Any]):
     uncounted = serializers.IntegerField()
 
 
-class SpeechToReadSerializer(serializers.Serializer[Speech]):
-    topic = serializers.CharField(allow_blank=True)
-    context = serializers.CharField()
-    text = serializers.CharField()
+class SpeechToReadSerializer(serializers.ModelSerializer[Speech]):
     audio_url = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Speech
+        fields = ("topic", "context", "text", "audio_url")
 
     def get_audio_url(self, speech: Speech) -> str | None:
         return audio_path(self.context["access"].project.slug, speech)
