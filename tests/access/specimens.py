@@ -89,7 +89,7 @@ def _adjudication(project, admin):
     sampled = spot_check.sample.get()
     ruled, doubtful = Pair.objects.exclude(label=None).exclude(pk=sampled.pair_id)[:2]
     rule(pair=ruled, label="explicit", author=admin)
-    project.doubtful_pairs.create(pair=doubtful, rank=1, doubt=0.5, about="mention")
+    project.doubtful_pairs.create(pair=doubtful, rank=1, doubt=0.5, about="side")
     return {
         "api-adjudication:pk": doubtful.pk,
         **dict.fromkeys(["pair_id", "api-rulings:pk"], ruled.pk),
