@@ -112,9 +112,8 @@ def evidence_spans(task: Task, judgments: QuerySet[Judgment]) -> Iterator[Eviden
         for correction in TextCorrection.objects.filter(speech__in=speeches):
             corrections[correction.speech_id].append(correction)
         wordings = {speech: Wordings(corrections[speech]) for speech in speeches}
-        projects = Project.objects.in_bulk({speech.project_id for speech in speeches.values()})
         for judgment in marked:
-            unit, language = judgment.unit, projects[judgment.project_id].task.language
+            unit = judgment.unit
             speech = speeches[unit.speech_id]
             of_speech, version = wordings[speech.pk], versions[judgment.pk]
             is_outdated = of_speech.is_outdated(version)
@@ -122,7 +121,9 @@ def evidence_spans(task: Task, judgments: QuerySet[Judgment]) -> Iterator[Eviden
             cues = of_speech.cues_at(version if is_outdated else None, speech)
             for position, *span in judgment.evidence or []:
                 found = (
-                    Span(*span) if is_outdated else of_speech.moved(Span(*span), version, language)
+                    Span(*span)
+                    if is_outdated
+                    else of_speech.moved(Span(*span), version, task.language)
                 )
                 if found is None:
                     continue

@@ -132,6 +132,12 @@ def test_spoken_line_stays_in_view_until_the_reader_scrolls(sit_down, loaded, mo
     page.evaluate("() => audio.pause()")
     if motion == "reduce":
         check(page)
+    else:
+        page.reload()
+        expect(spoken(page)).to_have_count(1)
+        until(page, "() => audio.readyState > 1 && !audio.seeking")
+        expect(spoken(page)).not_to_be_in_viewport()
+        expect(follow).to_be_visible()
     follow.tap()
     expect(spoken(page)).to_be_in_viewport()
     expect(follow).to_be_hidden()

@@ -14,10 +14,10 @@ export class Following {
     this.#text = text;
     this.#button = button;
     button.addEventListener("click", () => this.resume());
-    text.addEventListener("scroll", () => (this.#ownScroll ? this.#expectScroll() : this.#stop()));
+    text.addEventListener("scroll", () => (this.#ownScroll ? this.#expectScroll() : this.stop()));
     // These also come in the middle of a scroll of our own.
     for (const type of ["wheel", "touchmove"]) {
-      text.addEventListener(type, () => text.scrollHeight > text.clientHeight && this.#stop(), { passive: true });
+      text.addEventListener(type, () => text.scrollHeight > text.clientHeight && this.stop(), { passive: true });
     }
   }
 
@@ -52,7 +52,7 @@ export class Following {
     this.#ownScroll = setTimeout(() => (this.#ownScroll = null), SETTLED_MS);
   }
 
-  #stop() {
+  stop() {
     this.#isOn = false;
     this.show(this.#line);
   }

@@ -105,5 +105,6 @@ audio.addEventListener("timeupdate", showSpoken);
 audio.addEventListener("play", follow);
 // A reload puts the audio and the text back where each was, which is no reason to move either.
 let isRestoring = audio.currentTime > 0;
+if (isRestoring) following.stop();
 audio.addEventListener("seeked", () => (isRestoring ? (isRestoring = false) : follow()));
 makeTabStop(lines[0]);

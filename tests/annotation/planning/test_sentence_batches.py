@@ -94,8 +94,8 @@ def test_api_and_page_show_sentences_but_neither_the_speech_nor_the_tests(client
     client.force_login(zoo.member("ana").account)
     unit = client.post("/api/v1/projects/zoo/next/").json()["assignment"]
     assert [(claim.pop("text"), claim.pop("sentence"), *claim) for claim in unit["claims"]] == [
-        (SAID, GREETING, "key"),
-        (SMALL, CAGES, "key"),
+        (SAID, GREETING, "key", "note"),
+        (SMALL, CAGES, "key", "note"),
     ]
     assert (unit["scheme"], unit["text"]) == ("sentence", f"{GREETING}\n{CAGES}")
     assert (unit["labels"], unit["sentences"]) == (["mentioned", "no_mention"], [])
@@ -150,7 +150,7 @@ def test_experts_make_a_test_of_a_sentence_that_all_accept_but_not_of_a_rejected
     [
         ((SAID, "explicit", "Thank you, sir."), "no one sentence of speech"),
         ((SAID, "explicit", "too small. Tickets cost"), "no one sentence of speech"),
-        ((SAID, "no_mention", GREETING), "not mentioned has no sentence"),
+        ((SAID, "no_mention", GREETING), "no sentence can show the answer no_mention"),
     ],
 )
 def test_tests_file_must_quote_one_sentence(campaign, test, complaint):

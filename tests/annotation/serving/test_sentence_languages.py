@@ -29,7 +29,7 @@ def speak(zoo, language):
 
 
 def marked(zoo):
-    return [span.sentence for span in evidence_spans(zoo.project.judgments.all())]
+    return [span.sentence for span in evidence_spans(zoo.project.task, zoo.project.judgments.all())]
 
 
 def test_unit_keeps_its_sentences_when_the_language_changes(client, zoo):
