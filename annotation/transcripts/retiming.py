@@ -19,11 +19,11 @@ def retimed(former: str, cues: Sequence[Cue], text: str) -> list[Cue]:
     """None at all, if too little of the text was in the former one. A new line gets no cue."""
     old, new = list(_TOKEN.finditer(former)), list(_TOKEN.finditer(text))
     old_cues = [_cue_at(token.start(), cues) for token in old]
-    plain = ([" ".join(words_of(token[0])) for token in tokens] for tokens in (old, new))
+    was, now = ([" ".join(words_of(token[0])) for token in tokens] for tokens in (old, new))
     # Place among the new words -> its cue, for the same word and for one that replaced another.
     kept: dict[int, Cue | None] = {}
     replaced: dict[int, Cue | None] = {}
-    for change, start, end, first, last in SequenceMatcher(None, *plain).get_opcodes():
+    for change, start, end, first, last in SequenceMatcher(None, was, now).get_opcodes():
         for place in range(first, last) if start < end else ():
             source = start + (place - first) * (end - start) // (last - first)
             (kept if change == "equal" else replaced)[place] = old_cues[source]
