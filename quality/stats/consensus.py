@@ -20,7 +20,9 @@ from quality.stats.arrays import Codes, Floats, normalise, softmax
 from quality.stats.coded_answers import CodedAnswers
 
 MAX_ITERATIONS, TOLERANCE = 30, 1e-3
-# Each row of a confusion matrix, and each person's skill, has a prior worth this many answers.
+# Each person's skill has a prior worth this many answers, and each row of a confusion matrix as
+# many for each of its wrong labels. With less, the cells of a large matrix are fitted to chance
+# slips, and then copying explains two good annotators better than their own matrices do.
 PSEUDO_ANSWERS = 4
 PRIOR_MEAN_SKILL = 0.4
 
@@ -90,7 +92,7 @@ def fit_consensus(answers: CodedAnswers, weight: Floats) -> Consensus:
         # This is the M-step.
         counts = np.array([unweighted @ of_label for of_label in posterior])
         counts = counts.reshape(n_labels, n_people, n_labels)
-        counts += PSEUDO_ANSWERS * _prior_confusion(counts, label_shares)
+        counts += PSEUDO_ANSWERS * max(n_labels - 1, 1) * _prior_confusion(counts, label_shares)
         log_confusion = np.log(normalise(counts, axis=2)).reshape(n_labels, -1)
         prior = (posterior.sum(axis=1) + 1) / (answers.n_items + n_labels)
         # This is the E-step.

@@ -16,8 +16,9 @@ import numpy as np
 from quality.stats.arrays import Codes, Flags, Floats, normalise, softmax
 from quality.stats.consensus import Consensus
 
-# This maps each clarity to its prior probability.
-CLARITY_PRIOR = {0.2: 0.2, 1.0: 0.4, 3.0: 0.4}
+# The clarities of hard, ordinary and easy items with two labels, and their prior probabilities.
+HARD, ORDINARY, EASY = 0.2, 1.0, 3.0
+CLARITY_PRIOR = (0.2, 0.4, 0.4)
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,10 @@ class GradedConsensus:
 def grade(consensus: Consensus) -> GradedConsensus:
     answers = consensus.answers
     truth = np.tile(np.arange(answers.n_labels), len(CLARITY_PRIOR))
-    clarity = np.repeat(list(CLARITY_PRIOR), answers.n_labels)
-    prior = np.outer(list(CLARITY_PRIOR.values()), consensus.prior).ravel()
+    # A hard item leaves a doubt between a few labels, however many there are.
+    hard = np.clip(HARD * np.log2(answers.n_labels), HARD, ORDINARY)
+    clarity = np.repeat([hard, ORDINARY, EASY], answers.n_labels)
+    prior = np.outer(CLARITY_PRIOR, consensus.prior).ravel()
 
     rates = normalise(consensus.counts.sum(axis=0), axis=1)
     confusion = rates * (consensus.confusion[truth] / rates) ** clarity[:, None, None]
