@@ -20,7 +20,7 @@ from annotation.task.shipped import CLAIMS
 from annotation.task.translating import shipped_name_of
 from annotation.texts import CONSENT, GUIDELINES
 from labeljury.projects.following_texts import guidelines_for, texts_following
-from labeljury.projects.settings import apply_settings, setting_of, spell
+from labeljury.projects.settings import adopt_task, apply_settings, setting_of, spell
 from quality.pay.currency_changes import check_change_of_currency
 
 
@@ -62,7 +62,7 @@ def create_project(
 def new_project(slug: str, task: Task) -> Project:
     """Unsaved, with the default settings."""
     project = Project(slug=slug, title=slug)
-    project.task = task
+    adopt_task(project, task)
     check_fields(project, ["slug"])
     if Project.objects.filter(slug=slug).exists():
         raise SlugTakenError(slug)

@@ -4,6 +4,7 @@ import difflib
 import math
 from collections.abc import Mapping
 from decimal import Decimal
+from fractions import Fraction
 
 from babel.numbers import is_currency
 from django.db.models import BooleanField
@@ -90,9 +91,32 @@ def keys_under(task: Task) -> tuple[str, ...]:
     return tuple(key for key in KEYS if not why_meaningless(key, task))
 
 
+def limits_on_tests(task: Task) -> dict[str, float]:
+    """The defaults. Each lies as far from the chance of a right guess as it does on two sides.
+
+    A test with five answers is harder to pass for everyone, and a guesser passes one in five.
+    """
+    harder_by = Fraction(1, 2) - Fraction(1, task.n_sides)
+    # Rounded down, since a `max_test_failure` above a guesser's share lets guessers pass.
+    points = math.floor(100 * harder_by) / 100
+    return {
+        "min_test_accuracy": round(Project.min_test_accuracy.field.default - points, 2),
+        "max_test_failure": round(Project.max_test_failure.field.default + points, 2),
+        "watch_failures": Project.watch_failures.field.default
+        + round(Project.watch_tests.field.default * harder_by),
+    }
+
+
 def adopt_task(project: Project, task: Task) -> None:
-    """Unsaved. The label set is the one setting that would still act where it has no meaning."""
+    """Unsaved. The limits on tests follow the task, unless an admin has chosen their own."""
+    before, after = limits_on_tests(project.task), limits_on_tests(task)
+    if project.watch_tests != Project.watch_tests.field.default:
+        del after["watch_failures"]
+    for key, value in after.items():
+        if getattr(project, key) == before[key]:
+            setattr(project, key, value)
     project.task = task
+    # The label set is the one setting that would still act where it has no meaning.
     if why_meaningless("labels", task):
         project.labels = ALL_LABELS
 

@@ -15,7 +15,7 @@ from annotation.task.definition import Task
 from annotation.task.language_codes import about_translation
 from annotation.task.translating import in_language
 from labeljury.projects.following_texts import texts_following
-from labeljury.projects.settings import adopt_task, spell
+from labeljury.projects.settings import adopt_task, limits_on_tests, spell
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def change_task(*, project: Project, task: Task, actor: Actor = COMMAND_LINE) ->
         log.record(project, actor, "Changed the task", "; ".join(_differences(former, task)))
         with texts_following(project, actor) as notes:
             adopt_task(project, task)
-            project.save(update_fields=["task_json", "labels"])
+            project.save(update_fields=["task_json", "labels", *limits_on_tests(task)])
     return notes + (about_translation(task.language) if task.language != former.language else [])
 
 

@@ -42,9 +42,12 @@ HONEST_SKIP_RATE = 0.03
 SHORT_UNIT = 12  # Claims.
 LEAD = 10  # How many units a skipper wants between them and the crowd.
 
-# Medians. Those who do not try still let time pass, since they know that it is measured.
+# Medians on the paper's speeches. Those who do not try let time pass, since it is measured.
 IDLING_SECONDS, SPEEDING_SECONDS, SCRIPT_SECONDS = 150, 25, 0.03
 SHARE_OF_TIME_ONCE_READ = 0.45
+# On much shorter or longer units they keep within these multiples of an ordinary reader's time.
+LEAST_IDLING, MOST_IDLING, MOST_SPEEDING = 0.4, 2, 0.15
+FASTEST_PLAYBACK = 2  # What the player offers.
 SPREAD_OF_TIMES = 0.35  # The standard deviation of their logarithm, from unit to unit.
 
 
@@ -57,6 +60,7 @@ class Setting:
     has_read_speech: bool = False
     claims: int = 20
     words_to_read: float = 0
+    seconds_to_hear: float = 0  # Of a recording that has no text.
     unremarkable_seconds: float = 0  # The least time to which no rule objects.
     lead: int = 0  # How many units ahead of the crowd this one lies.
 
@@ -65,6 +69,12 @@ class Setting:
 class Pace:
     words_a_minute: float = 250
     seconds_a_claim: float = 5
+
+    def seconds_for(self, setting: Setting) -> float:
+        """The faster someone reads, the faster they play a recording."""
+        playback = min(max(self.words_a_minute / Pace.words_a_minute, 1), FASTEST_PLAYBACK)
+        reading = 60 * setting.words_to_read / self.words_a_minute
+        return reading + setting.seconds_to_hear / playback + setting.claims * self.seconds_a_claim
 
 
 @dataclass(frozen=True)
@@ -129,7 +139,9 @@ class Annotator:
         if self.kind == Kind.SCRIPT:
             return SCRIPT_SECONDS
         if self.tries(setting) and self.kind != Kind.SPEEDER:
-            reading = 60 * setting.words_to_read / self.pace.words_a_minute
-            return reading + setting.claims * self.pace.seconds_a_claim
-        usual = SPEEDING_SECONDS if self.kind == Kind.SPEEDER else IDLING_SECONDS
-        return usual * (SHARE_OF_TIME_ONCE_READ if setting.has_read_speech else 1)
+            return self.pace.seconds_for(setting)
+        ordinary = Pace().seconds_for(setting)
+        share = SHARE_OF_TIME_ONCE_READ if setting.has_read_speech else 1
+        if self.kind == Kind.SPEEDER:
+            return min(SPEEDING_SECONDS * share, MOST_SPEEDING * ordinary)
+        return min(max(IDLING_SECONDS * share, LEAST_IDLING * ordinary), MOST_IDLING * ordinary)

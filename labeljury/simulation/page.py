@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from django.db.models import Count
 from django.db.models.functions import Coalesce
 
-from annotation.models import Assignment, KnownAnswer, Scheme, Unit
-from annotation.serving.reading_time import level_seconds
+from annotation.models import Assignment, KnownAnswer, Scheme, Speech, Unit
+from annotation.serving.reading_time import length_in_letters, level_seconds
 from annotation.serving.served_unit import ServedUnit, served_unit_of
 from labeljury.simulation.annotator import Setting
 from labeljury.simulation.truth import Claim
@@ -34,6 +34,7 @@ def page_of(assignment: Assignment, *, counts_lead: bool) -> Page:
         has_read_speech=has_read_speech,
         claims=len(served.in_stored_order),
         words_to_read=_characters_to_read(unit, served, has_read_speech) / CHARACTERS_A_WORD,
+        seconds_to_hear=0 if has_read_speech else _seconds_to_hear(unit.speech),
         unremarkable_seconds=max(assignment.least_seconds, least_judgment_time),
         lead=_lead(assignment) if counts_lead else 0,
     )
@@ -49,8 +50,15 @@ def page_of(assignment: Assignment, *, counts_lead: bool) -> Page:
 
 def _characters_to_read(unit: Unit, served: ServedUnit, has_read_speech: bool) -> int:
     if unit.batch.scheme == Scheme.SENTENCE:
-        return sum(map(len, {line.offset: line.sentence for line in served.lines}.values()))
-    return 0 if has_read_speech else len(unit.speech.text)
+        sentences = {line.offset: line.sentence for line in served.lines}
+        return sum(map(length_in_letters, sentences.values()))
+    text = unit.speech.context + unit.speech.text
+    return 0 if has_read_speech else max(len(text), length_in_letters(text))
+
+
+def _seconds_to_hear(speech: Speech) -> float:
+    """They would rather read."""
+    return (speech.audio.seconds or 0) if speech.audio and not speech.text else 0
 
 
 def _lead(assignment: Assignment) -> int:

@@ -6,20 +6,21 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, timedelta
 from itertools import count
 
-from django.db.models import F, Max, Sum
+from django.db.models import Avg, F, Max, Q, Sum
+from django.db.models.functions import Length
 from django.utils import timezone
 
 from annotation import world
 from annotation.models import Batch, Project, Unit
 from annotation.serving import unproven
 from annotation.serving.reasons import Reason
-from labeljury.simulation.annotator import Annotator, Kind
+from labeljury.simulation.annotator import Annotator, Kind, Pace, Setting
 from labeljury.simulation.enlisting import enlist
+from labeljury.simulation.page import CHARACTERS_A_WORD
 from labeljury.simulation.truth import Truth
 from labeljury.simulation.worker import Worker
 
 ARRIVALS_WITHIN = timedelta(minutes=20)
-USUAL_UNIT = timedelta(seconds=260)
 ASK_AGAIN_AFTER = timedelta(seconds=30)
 # Once nobody has worked for this long, no wait for checks is going to end.
 GIVE_UP_AFTER = unproven.PATIENCE + 2 * ASK_AGAIN_AFTER
@@ -157,6 +158,12 @@ def judgments_wanted(project: Project) -> int:
 
 
 def _start_to_end_now(project: Project, annotators: int) -> datetime:
+    mean = project.speeches.aggregate(
+        characters=Avg(Length("text"), default=0),
+        seconds=Avg("audio__seconds", filter=Q(text=""), default=0),
+    )
+    words = mean["characters"] / CHARACTERS_A_WORD
+    usual_unit = Pace().seconds_for(Setting(words_to_read=words, seconds_to_hear=mean["seconds"]))
     # Roughly: part of the crowd will be shut out, and their work done again.
-    working = 1.5 * judgments_wanted(project) / annotators * USUAL_UNIT
+    working = 1.5 * judgments_wanted(project) / annotators * timedelta(seconds=usual_unit)
     return timezone.now() - ARRIVALS_WITHIN - working
