@@ -20,7 +20,7 @@ from annotation.task.definition import Task, TaskLabel
 from annotation.task.shipped import CLAIMS, FACT_CHECK, RUBRIC
 from benchmarks.scratch import scratch_site
 from labeljury.runtime.garbage import collect_garbage_seldom
-from labeljury.simulation.annotator import Annotator, Kind
+from labeljury.simulation.annotator import Annotator, Kind, Setting
 from labeljury.simulation.crowd import draw_crowd
 from labeljury.simulation.perception import noise_for
 from labeljury.simulation.truth import Claim, Truth
@@ -46,6 +46,7 @@ START = datetime(2020, 1, 1, tzinfo=UTC)
 HONEST, CLAIMS_EACH = 16, 18
 GUESSERS = (Kind.CLICKER, Kind.CONSTANT, Kind.GAMER)
 RING = (Kind.RING,) * 3
+CROWDS_A_SEED, QUIZ_CLAIMS, WATCHED, TESTS_TAKEN = 20, 18, 20, 60
 
 
 @dataclass
@@ -99,7 +100,9 @@ class Trial:
             ever.update(_standings(project))
 
         truth = Truth(seed)
-        simulation = Simulation(project=project, crowd=crowd, truth=truth, refresh=look, start=START)
+        simulation = Simulation(
+            project=project, crowd=crowd, truth=truth, refresh=look, start=START
+        )
         simulation.run()
         refresh(project)
         kinds = {one.name: one.kind for one in crowd}
@@ -109,7 +112,7 @@ class Trial:
             self.units[worker.annotator.kind].append(worker.guessed)
         outcome = outcome_of(project, crowd, truth)
         self.n.update({f"{kind} stopped": fate.stopped for kind, fate in outcome.fates.items()})
-        self.n.update(labels=outcome.labels, right=outcome.labels - outcome.wrong_labels)
+        self.n.update(labels=_voted_labels(project), wrong=outcome.wrong_labels)
 
     def share(self, kind: Kind, what: str) -> str:
         return f"{self.n[f'{kind} {what}']}/{self.n[kind]}"
@@ -122,7 +125,7 @@ class Trial:
 
     @property
     def accuracy(self) -> str:
-        return f"{self.n['right'] / self.n['labels']:.1%} of labels right"
+        return f"{1 - self.n['wrong'] / self.n['labels']:.1%} of labels right"
 
 
 def _standings(project: "Project") -> Iterator[tuple[str, str]]:
@@ -142,6 +145,11 @@ def _standings(project: "Project") -> Iterator[tuple[str, str]]:
             "promoted": member.is_promoted,
         }
         yield from ((member.name, what) for what, holds in found.items() if holds)
+
+
+def _voted_labels(project: "Project") -> int:
+    """A label that comes from a known answer cannot be wrong."""
+    return project.pair_labels.filter(source="votes").count()
 
 
 def _open(project: "Project", name: str, **options: object) -> None:
@@ -195,7 +203,8 @@ def measure_channel(trial: Trial, seeds: range) -> list[str]:
 
 
 def measure_adaptive(trial: Trial, seeds: range) -> list[str]:
-    """An honest crowd, under adaptive quotas and under a majority of 7."""
+    """An honest crowd and no known answer, under adaptive quotas and under a majority of 7."""
+    from annotation.models import KnownAnswer
     from labeljury.refresh.running import refresh
     from labeljury.simulation.outcome import outcome_of
     from labeljury.simulation.run import Simulation
@@ -203,6 +212,7 @@ def measure_adaptive(trial: Trial, seeds: range) -> list[str]:
     for method in ("auto", "majority"):
         for seed in seeds:
             with trial.project(seed, speeches=16, method=method, policy="off") as project:
+                KnownAnswer.objects.all().delete()
                 _open(project, "crowd", adaptive=method == "auto")
                 crowd, truth = trial.crowd([], seed), Truth(seed)
                 # A fixed quota needs no refresh until its end.
@@ -213,7 +223,7 @@ def measure_adaptive(trial: Trial, seeds: range) -> list[str]:
                 refresh(project)
                 outcome = outcome_of(project, crowd, truth)
                 trial.n[f"{method} paid"] += project.judgments.count()
-                trial.n[f"{method} labels"] += outcome.labels
+                trial.n[f"{method} labels"] += _voted_labels(project)
                 trial.n[f"{method} wrong"] += outcome.wrong_labels
     n = trial.n
     adaptive, fixed = (1 - n[f"{of} wrong"] / n[f"{of} labels"] for of in ("auto", "majority"))
@@ -221,7 +231,46 @@ def measure_adaptive(trial: Trial, seeds: range) -> list[str]:
     return [f"{adaptive:.1%} right against {fixed:.1%}, for {cost:.0%} of the judgments"]
 
 
-PARTS = {"untested": measure_untested, "channel": measure_channel, "adaptive": measure_adaptive}
+def measure_limits(trial: Trial, seeds: range) -> list[str]:
+    """Each rule on tests by itself, for many more people than a campaign holds."""
+    from labeljury.projects.settings import limits_on_tests
+
+    task, chance = TASKS[trial.name], random.Random(0)
+    claims = [Claim("s1", f"t{n}", task.keys[n % len(task.keys)]) for n in range(1000)]
+    if task.has_positive:
+        sides = (task.positive_keys[0], task.negative_keys[0])
+        claims = [replace(claim, known=sides[n % 2]) for n, claim in enumerate(claims)]
+    tests = [(claim, Truth(0).signal(task, claim)) for claim in claims]
+    failures = defaultdict(list)
+    for seed in range(CROWDS_A_SEED * len(seeds)):
+        for one in trial.crowd([Kind.CLICKER] * HONEST, seed):
+            answers = (
+                (signal.label, one.answer(claim, signal, Setting(), chance))
+                for claim, signal in chance.sample(tests, TESTS_TAKEN)
+            )
+            failures[one.kind].append([not task.agree(*two) for two in answers])
+    lines = []
+    for title, limits in (("the paper's", limits_on_tests(CLAIMS)), ("own", limits_on_tests(task))):
+        for kind, rows in failures.items():
+            failed = np.array(rows)
+            windows = np.lib.stride_tricks.sliding_window_view(failed, WATCHED, axis=1).sum(axis=2)
+            quiz = 1 - failed[:, :QUIZ_CLAIMS].mean(axis=1) < limits["min_test_accuracy"]
+            level = failed[:, :WATCHED].mean(axis=1) > limits["max_test_failure"]
+            watch = windows.max(axis=1) >= limits["watch_failures"]
+            lines.append(
+                f"{title} limits, {len(failed)} {kind} who pass {1 - failed.mean():.0%}: "
+                f"{quiz.mean():.1%} fail the quiz, {level.mean():.1%} are over max_test_failure, "
+                f"{watch.mean():.1%} are suspended"
+            )
+    return lines
+
+
+PARTS = {
+    "limits": measure_limits,
+    "untested": measure_untested,
+    "channel": measure_channel,
+    "adaptive": measure_adaptive,
+}
 
 
 def main() -> None:
@@ -229,7 +278,7 @@ def main() -> None:
     add = parser.add_argument
     add("--parts", nargs="+", choices=PARTS, default=PARTS)
     add("--tasks", nargs="+", choices=TASKS, default=TASKS)
-    add("--seeds", type=int, default=5, metavar="N")
+    add("--seeds", type=int, default=3, metavar="N")
     add("--set", nargs="+", default=[], metavar="KEY=VALUE", help="settings for every project")
     # The rest are for `scratch_site`.
     options, sys.argv[1:] = parser.parse_known_args()

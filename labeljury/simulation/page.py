@@ -6,6 +6,7 @@ from django.db.models import Count
 from django.db.models.functions import Coalesce
 
 from annotation.models import Assignment, KnownAnswer, Scheme, Speech, Unit
+from annotation.planning.hidden_tests import ASSUMED
 from annotation.serving.reading_time import length_in_letters, level_seconds
 from annotation.serving.served_unit import ServedUnit, served_unit_of
 from labeljury.simulation.annotator import Setting
@@ -38,12 +39,17 @@ def page_of(assignment: Assignment, *, counts_lead: bool) -> Page:
         unremarkable_seconds=max(assignment.least_seconds, least_judgment_time),
         lead=_lead(assignment) if counts_lead else 0,
     )
+    # A known answer is the truth also where its pair is served as work.
+    stated = KnownAnswer.objects.stated().filter(speech=unit.speech_id)
+    answers = dict(stated.values_list("fingerprint", "answer"))
     questions = unit.questions.order_by("position").values_list(
-        Coalesce("pair__claim_key", "test__claim_key"), "test__answer", "test__origin"
+        Coalesce("pair__claim_key", "test__claim_key"),
+        Coalesce("pair__fingerprint", "test__fingerprint"),
+        "test__origin",
     )
     claims = {
-        line.key: Claim(unit.speech.key, key, known, origin == KnownAnswer.Origin.OPPOSING_STANCE)
-        for line, (key, known, origin) in zip(served.in_stored_order, questions, strict=True)
+        line.key: Claim(unit.speech.key, key, answers.get(words), origin == ASSUMED)
+        for line, (key, words, origin) in zip(served.in_stored_order, questions, strict=True)
     }
     return Page(setting, served.labels, claims)
 
@@ -52,6 +58,7 @@ def _characters_to_read(unit: Unit, served: ServedUnit, has_read_speech: bool) -
     if unit.batch.scheme == Scheme.SENTENCE:
         sentences = {line.offset: line.sentence for line in served.lines}
         return sum(map(length_in_letters, sentences.values()))
+    # A script without spaces takes longer than its length says.
     text = unit.speech.context + unit.speech.text
     return 0 if has_read_speech else max(len(text), length_in_letters(text))
 

@@ -13,6 +13,7 @@ from annotation.task.definition import Task
 
 SPEECHES_PER_TOPIC = 4
 TESTS_PER_SPEECH = 12
+TESTS_IN_A_LIST = 8  # Six for a test question, and two to hide.
 # The mean and the standard deviation of the debate speeches' lengths.
 CHARACTERS, SPREAD_OF_CHARACTERS = 4300, 400
 SENTENCE = (
@@ -104,7 +105,7 @@ def _add_list(project: Project, speeches: list[Speech], claims: int, chance: ran
     TopicClaim.objects.bulk_create(
         TopicClaim(project=project, **_claim(project.task, key, "")) for key in keys
     )
-    known = min(claims // 2, TESTS_PER_SPEECH)
+    known = min(claims // 2, TESTS_IN_A_LIST)
     _add_known_answers(project.task, {speech: chance.sample(keys, known) for speech in speeches})
 
 
