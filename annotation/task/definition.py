@@ -163,7 +163,13 @@ class Task:
     def parse(self, text: str) -> str | None:
         """The key of a label as people write it: its key or caption, in any case and spacing."""
         text = text.strip()
-        return text if text in self.captions else self._spellings.get(_plainly(text))
+        if text in self.captions:
+            return text
+        return self._key_of_caption.get(text.casefold()) or self._spellings.get(_plainly(text))
+
+    @cached_property
+    def _key_of_caption(self) -> dict[str, str]:
+        return {caption.casefold(): key for key, caption in self.captions.items()}
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
@@ -187,9 +193,10 @@ def task_from_json(stored: str) -> Task:
 
 
 def _plainly(text: str) -> str:
-    """Without case, spaces and punctuation, except in a number: -1 is not 1, nor 1.5 15."""
+    """Without case, spaces and punctuation, unless it has a meaning: -1, 1.5 and A- keep theirs."""
     text = unicodedata.normalize("NFKC", text).casefold()
     try:
         return repr(float(text))
     except ValueError:
-        return "".join(one for one in text if unicodedata.category(one)[0] not in "PZC") or text
+        letters = "".join(one for one in text if unicodedata.category(one)[0] not in "PZC")
+        return letters + "-" if text.endswith("-") else letters or text

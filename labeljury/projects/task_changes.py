@@ -9,7 +9,7 @@ from annotation import log
 from annotation.db.transactions import changing
 from annotation.errors import ConflictError
 from annotation.log import COMMAND_LINE, Actor
-from annotation.models import Batch, KnownAnswer, Project
+from annotation.models import KnownAnswer, Project
 from annotation.task.checks import folded
 from annotation.task.definition import Task
 from annotation.task.language_codes import about_translation
@@ -24,7 +24,6 @@ class Locks:
 
     labels: str = ""
     question: str = ""
-    shuffle: str = ""
 
 
 def locks_of(project: Project) -> Locks:
@@ -41,11 +40,9 @@ def locks_of(project: Project) -> Locks:
     if not stored and project.pair_labels.exists():
         # What they came from has just been taken back.
         stored = ["results from before its next refresh"]
-    live = project.batches.filter(state__in=Batch.LIVE).order_by("pk").first()
     return Locks(
         labels=f"the project has {_listed(stored)} that use them" if stored else "",
         question="the project's judgments answer it" if "judgments" in stored else "",
-        shuffle=f'the batch "{live}" is {live.state}' if live else "",
     )
 
 
@@ -84,11 +81,6 @@ def _refusals(former: Task, task: Task, locks: Locks) -> Iterator[str]:
         yield (
             f"The question cannot change, because {locks.question}: “{former.question}” Only its "
             "case, spacing and punctuation can. For another question, make a copy of the project."
-        )
-    if locks.shuffle and task.shuffle != former.shuffle:
-        yield (
-            f"The order of the claims (shuffle) cannot change while {locks.shuffle}, because its "
-            "hidden tests were placed for the present order. Close the batch first."
         )
 
 

@@ -69,8 +69,6 @@ class TaskForm(EditForm):
         for place in range(self.n_rows):
             self._add_label_fields(place)
         self.fields["language"].widget.choices = _languages(self["language"].value())
-        if locks.shuffle:
-            self.fields["shuffle"].widget = forms.HiddenInput()
 
     def _add_label_fields(self, place: int) -> None:
         parts: dict[str, forms.Field] = {part: _text(part, part.title()) for part in LABEL_TEXTS}
@@ -85,9 +83,6 @@ class TaskForm(EditForm):
     def rows(self) -> list[dict[str, Any]]:
         rows = [{part: self[f"{part}-{n}"] for part in LABEL_PARTS} for n in range(self.n_rows)]
         return [row | {"is_positive": _is_on(row["positive"].value())} for row in rows]
-
-    def is_shuffled(self) -> bool:
-        return _is_on(self["shuffle"].value())
 
     def may_add(self) -> bool:
         return self.n_rows < MOST_LABELS

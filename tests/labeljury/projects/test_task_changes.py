@@ -95,16 +95,13 @@ def test_question_is_fixed_by_the_first_judgment_but_for_its_spelling(campaign):
     assert stored().task.question == "Was it ARGUED…"
 
 
-def test_shuffle_waits_for_live_batches(campaign):
+def test_shuffle_changes_for_later_batches_only(campaign):
     zoo = campaign()
-    batch, in_order = zoo.open(), replace(CLAIMS, shuffle=False)
-    for state in ("open", "paused"):
-        batches.change_batch(batch=batch, state=state)
-        with pytest.raises(ConflictError, match=f'the batch "first" is {state}'):
-            change_task(project=zoo.project, task=in_order)
-    batches.change_batch(batch=batch, state="closed")
-    change_task(project=zoo.project, task=in_order)
-    assert not stored().task.shuffle
+    zoo.open()
+    change_task(project=zoo.project, task=replace(CLAIMS, shuffle=False))
+    zoo.open("second", all_pairs=True)
+    in_order = dict(zoo.project.batches.values_list("name", "is_in_order"))
+    assert in_order == {"first": False, "second": True}
 
 
 def test_marks_stay_on_their_sentences_when_the_language_changes(campaign):
