@@ -1,10 +1,11 @@
 """A member's messages to the admins, and the admins' announcements."""
 
+from typing import TYPE_CHECKING
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.utils.functional import Promise
 from django.utils.translation import gettext, gettext_lazy
 
 from annotation.models import Feedback
@@ -12,9 +13,12 @@ from annotation.people.access import Access, Right
 from annotation.serving import feedback
 from annotation.views.base import WITH_FORM, button, page, paged, posted, refusals_on, show
 
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
 
 def text_field(
-    label: str | Promise, *, rows: int = 4, required: bool = True, help_text: str = ""
+    label: "StrOrPromise", *, rows: int = 4, required: bool = True, help_text: str = ""
 ) -> forms.CharField:
     # The operation checks the length, once the browser's CRLF is one character again.
     widget = forms.Textarea({"rows": rows, "maxlength": feedback.MAX_CHARACTERS})

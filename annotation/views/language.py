@@ -33,7 +33,7 @@ def one_language_a_request(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         with translation.override(ENGLISH):
             response = get_response(request)
-            language = translation.get_language()
+            language = translation.get_language() or ENGLISH
         is_page = response.get("Content-Type", "").startswith("text/html")
         if is_page and response.status_code == 200 and language != last_language(request):
             response.set_cookie(

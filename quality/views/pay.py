@@ -53,7 +53,9 @@ class DecisionForm(EditForm):
 
 def _outcomes(units: Iterable[Assignment]) -> dict[str, str]:
     return {
-        f"Unit {one.public_id.hex[:8]}, on {one.unit.speech}": unit_pay.Outcome(one.outcome).label  # type: ignore[attr-defined]
+        f"Unit {one.public_id.hex[:8]}, on {one.unit.speech}": str(
+            unit_pay.Outcome(one.outcome).label
+        )  # type: ignore[attr-defined]
         for one in units
     }
 

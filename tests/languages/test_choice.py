@@ -22,6 +22,7 @@ from annotation.serving.reasons import Reason
 from annotation.stock_sentences import OTHER_SIDE, as_told, experts_agreed
 from labeljury.mail.sending import send_mail
 from labeljury.models import Mailbox
+from tests.support.page_table import pages_of
 from tests.support.pages import heading, press, words
 from tests.support.visitors import browser_of
 
@@ -64,6 +65,14 @@ def test_console_stays_english_between_an_admins_looks_at_the_lobby(river):
     assert "Earned" in words(boss.get(f"{HOME}pay/members/{ana.pseudonym}/"))
     told = boss.get(f"{API}members/{ana.pseudonym}/work/").json()["message"]
     assert told == Reason.ALL_DONE.message != browser_of(ana).post(f"{API}next/").json()["message"]
+
+
+def test_only_the_annotators_own_pages_are_translated_for_an_admin(river):
+    zoo = river("ar")
+    boss = browser_of(zoo.member("boss", "admin"))
+    pages = pages_of(zoo.project, boss)
+    translated = {name for name, path in pages.items() if language_of(boss.get(path)) != ENGLISH}
+    assert translated == {"work", "earnings", "own-messages"}
 
 
 def test_language_ends_with_its_request_even_one_that_fails(river, monkeypatch):

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 from django.core import mail
-from django.template.base import Lexer, TokenType
 from django.template.loader import get_template, render_to_string
 
 from annotation.db.outages import DATABASE_AWAY, DISK_FULL
@@ -30,7 +29,15 @@ FOR_ADMINS = {
     "Create the first admin",
     "This account is an admin of every project on this server",
     "New project",
+    "You chose your password at an admin's link, so that admin may know it. They do not run "
+    "{{ place }}, so choose a password that only you know. You then come back here.",
 }
+NOT_READ_AS_IT_IS = re.compile(
+    r"{% (blocktranslate|comment)\b.*?{% end\1 %}|<!doctype html>"
+    r"|{% block (?:width|body_class|sheet_attributes) %}.*?{% endblock %}",
+    re.DOTALL,
+)
+TEMPLATE_TAG = re.compile(r"{%.*?%}|{{.*?}}|{#.*?#}")
 
 
 @pytest.fixture
@@ -71,16 +78,13 @@ def sentences_in(value, name=""):
 
 
 def unmarked_in(template):
-    """English in any of a template's branches, also those that the tour does not take."""
-    source, is_marked = [], False
-    for token in Lexer(Path(get_template(template).origin.name).read_text()).tokenize():
-        if token.token_type == TokenType.BLOCK:
-            tag = token.contents.split()[0]
-            if tag.removeprefix("end") in ("blocktranslate", "comment"):
-                is_marked = not tag.startswith("end")
-        is_text = token.token_type == TokenType.TEXT and not is_marked
-        source.append(token.contents if is_text else " ")
-    return english_in(read_on(re.sub("<!doctype html>", "", "".join(source))))
+    """English in any branch of a template and its parts, also where the tour does not go."""
+    source = Path(get_template(template).origin.name).read_text()
+    parts = re.findall(r'{% include "([^"]+)"', source)
+    for sentence in FOR_ADMINS:
+        source = source.replace(sentence, "")
+    left = TEMPLATE_TAG.sub(" . ", NOT_READ_AS_IT_IS.sub(" . ", source))
+    return english_in(read_on(left)) + [words for part in parts for words in unmarked_in(part)]
 
 
 def test_arabic_project_has_no_english(toured):
@@ -94,7 +98,7 @@ def test_arabic_project_has_no_english(toured):
 
     templates = {one.name for reply in replies for one in reply.templates if one.name}
     ours = [name for name in templates if not name.startswith("django/")]
-    unmarked = {name: set(unmarked_in(name)) - FOR_ADMINS for name in ours}
+    unmarked = {name: unmarked_in(name) for name in ours}
     assert {name: words for name, words in unmarked.items() if words} == {}
 
 
