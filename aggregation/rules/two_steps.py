@@ -34,7 +34,8 @@ def decide_in_two_steps(votes: Votes, rule: Rule, task: Task) -> pd.DataFrame:
         tie |= has_won & is_tied & ~is_coarse
     if task.any_positive:
         coarse = codes[task.any_positive.key]
-        shares[np.ix_(is_coarse, [codes[key] for key in task.positive_keys])] = np.nan
+        for key in task.positive_keys:
+            shares[is_coarse, codes[key]] = np.nan
         shares[:, coarse] = first[:, 1]
         label[is_coarse & (side == 1)] = coarse
     decided = {"label": label, "confidence": shares[np.arange(len(label)), label], "tie": tie}

@@ -85,7 +85,7 @@ def _unanimous(
     agreed = sides.index[sides == 1].intersection(witnesses.index[witnesses >= FEWEST_VOTES])
     counts = votes[votes["item"].isin(agreed)].groupby(["item", "label"], as_index=False).size()
     commonest = counts.sort_values(["size", "label"]).drop_duplicates("item", keep="last")
-    return commonest.set_index("item")["label"].rename("code")
+    return pd.Series(commonest.set_index("item")["label"], name="code")
 
 
 def _sides_tested(snapshot: Snapshot, asked: pd.DataFrame) -> dict[int, set[int]]:

@@ -71,6 +71,7 @@ def test_task_page_says_what_is_locked_and_saves_the_rest(campaign, root):
     assert "The positive ones are explicit, implicit, and would be explicit." in words(refused)
 
     page = root.get(TASK)
+    for reason in ("has judgments and batches that use", "judgments answer it"):
         assert reason in words(page)
     assert "Add a label" not in words(page)
     assert "The task is saved." in words(press(root, page, SAVE, **{"caption-0": "Said"}))
