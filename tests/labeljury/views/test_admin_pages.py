@@ -82,7 +82,7 @@ def test_upload_is_previewed_mapped_and_loaded(zoo, client):
     page = upload(client, "speeches", b"Key,topic,Words\ns9,Cats,<i>Purr</i>\n")
     url = page.request["PATH_INFO"]
     assert "s9 Cats <i>Purr</i>" in words(page)
-    assert "Choose the file's column for speech_id and text." in words(press(client, url, "Load"))
+    assert "Choose the file's column for text." in words(press(client, url, "Load"))
     assert heading(press(client, url, "Load", speech_id="Key", text="Words")) == "Loading mine.csv"
     run_jobs()
     assert heading(client.get(url)) == "Loaded mine.csv"
