@@ -52,11 +52,10 @@ class DecisionForm(EditForm):
 
 
 def _outcomes(units: Iterable[Assignment]) -> dict[str, str]:
+    labels = {one: unit_pay.Outcome(one.outcome).label for one in units}  # type: ignore[attr-defined]
     return {
-        f"Unit {one.public_id.hex[:8]}, on {one.unit.speech}": str(
-            unit_pay.Outcome(one.outcome).label
-        )  # type: ignore[attr-defined]
-        for one in units
+        f"Unit {one.public_id.hex[:8]}, on {one.unit.speech}": str(label)
+        for one, label in labels.items()
     }
 
 
