@@ -23,7 +23,7 @@ def unwrapped(blocks: Sequence[Sequence[str]]) -> list[list[str]]:
     for lines in blocks:
         runs = [[lines[0]]]
         for line, following in pairwise(lines):
-            if width and _is_wrapped(line, following, width):
+            if width and _is_wrapped(line, following, width, opening=runs[-1][0]):
                 runs[-1].append(following)
             else:
                 runs.append([following])
@@ -54,10 +54,13 @@ def _wrapping_width(breaks: Sequence[tuple[str, str]]) -> int | None:
     return width if is_wrapped else None
 
 
-def _is_wrapped(line: str, following: str, width: int) -> bool:
-    if _OPENS_ITEM.match(following):
+def _is_wrapped(line: str, following: str, width: int, *, opening: str) -> bool:
+    ends_sentence = _ENDS_SENTENCE.search(line)
+    opens_item = _OPENS_ITEM.match(following)
+    # In the middle of a sentence of prose, a dash or a number may open a line by chance.
+    if opens_item and (ends_sentence or _OPENS_ITEM.match(opening)):
         return False
-    margin = width if _ENDS_SENTENCE.search(line) else NEARLY_FULL * width
+    margin = width if ends_sentence or opens_item else NEARLY_FULL * width
     return _room_needed(line, following) > margin
 
 

@@ -53,6 +53,13 @@ def test_hard_wrapped_prose_flows_again_beside_a_poem(prose, width):
     assert paragraphs(f"{wrapped}\n\n{KEPT['poem']}\n\n{wrapped}") == [prose, KEPT["poem"], prose]
 
 
+def test_dash_that_opens_a_wrapped_line_is_no_bullet():
+    prose = f"It kept the bears in a row of small cages with iron bars on - and worse. {PROSE}"
+    wrapped = textwrap.fill(prose, 60)
+    assert "\n- and" in wrapped
+    assert paragraphs(wrapped) == [prose]
+
+
 def test_long_turns_of_a_dialogue_are_paragraphs_whether_wrapped_or_not():
     turns = [f"Ana: {PROSE}", "Ben: Really?", f"Ana: {PROSE}"]
     assert paragraphs("\n".join(turns)) == turns
