@@ -100,11 +100,12 @@ def test_keys_differ_between_annotators_but_tests_do_not(zoo):
 
 
 def test_tests_land_on_every_position_alike(zoo):
-    unit = zoo.take("ana").unit
+    taken = zoo.take("ana")
+    others = (Assignment(unit=taken.unit, member=taken.member, seed=str(n)) for n in range(400))
     positions = Counter(
         position
-        for seed in range(400)
-        for position, line in enumerate(served_unit_of(Assignment(unit=unit, seed=str(seed))).lines)
+        for assignment in others
+        for position, line in enumerate(served_unit_of(assignment).lines)
         if is_test(line.text)
     )
     assert chisquare([positions[position] for position in range(10)]).pvalue > 0.01
