@@ -23,8 +23,6 @@ from annotation.people.own_language import language_of
 View = Callable[..., HttpResponseBase]
 
 REMEMBERED_SECONDS = 365 * 24 * 60 * 60
-# The pages of a project that annotators may be sent to before they have signed in.
-ENTRANCES = ("project", "work", "earnings", "own-messages", "amend-last", "study-end", "sign-up")
 
 
 def one_language_a_request(get_response: View) -> View:
@@ -78,7 +76,10 @@ def language_of_joining(project: Project, invitation: Invitation | None) -> str:
 
 
 def language_on_the_way_to(url: str) -> str | None:
-    """That of the annotators' page at this address, if it is one."""
+    """That of the annotators' page at this address, if the address is a secret.
+
+    Anyone can guess a project's slug, and its language would show that it exists.
+    """
     try:
         route = resolve(urlsplit(url).path)
     except (Resolver404, ValueError):
@@ -86,10 +87,7 @@ def language_on_the_way_to(url: str) -> str | None:
     if route.url_name == "join":
         invitation = find_invitation(route.kwargs["secret"])
         return language_of_joining(invitation.project, invitation) if invitation else None
-    if route.url_name in ENTRANCES:
-        project = Project.objects.filter(slug=route.kwargs["slug"]).first()
-    elif assignment := route.kwargs.get("public_id"):
+    if assignment := route.kwargs.get("public_id"):
         project = Project.objects.filter(members__assignments__public_id=assignment).first()
-    else:
-        return ENGLISH if "slug" in route.kwargs else None
-    return project.task.language if project else None
+        return project.task.language if project else None
+    return None

@@ -101,7 +101,7 @@ def test_pages_on_the_way_to_a_project_are_in_its_language(river):
     assert language_of(Client().get(invited["admin"])) == ENGLISH
     assert language_of(Client().get(password_link(member=zoo.member("ana")))) == ARABIC
     for onward, document in {
-        f"{HOME}work/": ARABIC,
+        f"{HOME}work/": ENGLISH,  # Or it would show that the project exists.
         zoo.take("ana").get_absolute_url(): ARABIC,
         invited["expert"]: ARABIC,
         f"{HOME}settings/": ENGLISH,
