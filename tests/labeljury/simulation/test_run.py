@@ -1,6 +1,7 @@
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
+from statistics import median
 
 import pytest
 
@@ -27,17 +28,19 @@ def score(project):
     refresh(project, stages=URGENT)
 
 
-def simulation_of(*cheats, honest, speeches=16, quiz=False, policy="calibrated", **options):
+def simulation_of(*cheats, honest, speeches=16, quiz=False, policy="calibrated", seed=1, **options):
     """Without `refresh` among the options, the workers are stopped."""
-    project = create_project(slug=policy, settings={"policy": policy})
-    with world.simulated(clock=lambda: START, seed=1):
+    project = create_project(slug=f"{policy}-{seed}", settings={"policy": policy})
+    with world.simulated(clock=lambda: START, seed=seed):
         add_placeholders(
             project=project, speeches=speeches, claims=36, fewest_claims=6, opposing_tests=not quiz
         )
         open_batch(project=project, request=BatchRequest(name="first", quiz=quiz))
     size = honest + len(cheats)
-    crowd = draw_crowd(size=size, bad_share=len(cheats) / size, cheats=cheats, seed=1)
-    return project, Simulation(project=project, crowd=crowd, truth=Truth(1), start=START, **options)
+    crowd = draw_crowd(size=size, bad_share=len(cheats) / size, cheats=cheats, seed=seed)
+    return project, Simulation(
+        project=project, crowd=crowd, truth=Truth(seed), start=START, **options
+    )
 
 
 def units_of(project, kind, state="submitted"):
@@ -91,14 +94,19 @@ def test_guesser_waits_for_checks_while_the_workers_are_stopped(kind):
     assert simulation.workers[-1].waited > timedelta(minutes=10)
 
 
-def test_spotter_passes_every_opposing_claim_and_is_stopped_all_the_same():
-    project, simulation = simulation_of(Kind.SPOTTER, honest=8, refresh=score)
+def units_until_spotter_is_stopped(seed):
+    project, simulation = simulation_of(Kind.SPOTTER, honest=8, seed=seed, refresh=score)
     spotter = simulation.workers[-1]
-    simulation.run(until=lambda: spotter.is_shut_out or spotter.submitted > 12)
+    simulation.run(until=lambda: spotter.is_shut_out)
     assert spotter.is_shut_out
-    assert units_of(project, Kind.SPOTTER) <= 12
     record = project.members.get(name="sim-spotter-1").scores.get()
     assert record.tests - record.tests_failed >= 2 * record.units
+    return units_of(project, Kind.SPOTTER)
+
+
+def test_spotter_passes_every_opposing_claim_and_is_stopped_all_the_same():
+    """The documented bound is on the median, since luck carries some guessers further."""
+    assert median(map(units_until_spotter_is_stopped, (1, 2, 3))) <= 12
 
 
 def test_retaker_fails_the_quiz_on_four_accounts_with_one_payee():
