@@ -28,9 +28,20 @@ def score(project):
     refresh(project, stages=URGENT)
 
 
-def simulation_of(*cheats, honest, speeches=16, quiz=False, policy="calibrated", seed=1, **options):
+def simulation_of(
+    *cheats,
+    honest,
+    speeches=16,
+    quiz=False,
+    policy="calibrated",
+    seed=1,
+    min_seconds="auto",
+    **options,
+):
     """Without `refresh` among the options, the workers are stopped."""
-    project = create_project(slug=f"{policy}-{seed}", settings={"policy": policy})
+    project = create_project(
+        slug=f"{policy}-{seed}", settings={"policy": policy, "min_seconds": min_seconds}
+    )
     with world.simulated(clock=lambda: START, seed=seed):
         add_placeholders(
             project=project, speeches=speeches, claims=36, fewest_claims=6, opposing_tests=not quiz
@@ -94,8 +105,8 @@ def test_guesser_waits_for_checks_while_the_workers_are_stopped(kind):
     assert simulation.workers[-1].waited > timedelta(minutes=10)
 
 
-def units_until_spotter_is_stopped(seed):
-    project, simulation = simulation_of(Kind.SPOTTER, honest=8, seed=seed, refresh=score)
+def units_until_spotter_is_stopped(seed, **options):
+    project, simulation = simulation_of(Kind.SPOTTER, honest=8, seed=seed, refresh=score, **options)
     spotter = simulation.workers[-1]
     simulation.run(until=lambda: spotter.is_shut_out)
     assert spotter.is_shut_out
@@ -105,6 +116,10 @@ def units_until_spotter_is_stopped(seed):
 
 
 def test_spotter_passes_every_opposing_claim_and_is_stopped_all_the_same():
+    assert units_until_spotter_is_stopped(1, min_seconds=60) <= 12
+
+
+def test_spotter_is_stopped_where_time_follows_length_too():
     """The documented bound is on the median, since luck carries some guessers further."""
     assert median(map(units_until_spotter_is_stopped, (1, 2, 3))) <= 12
 
