@@ -116,7 +116,11 @@ def plan_batch(*, project: Project, request: BatchRequest) -> BatchPlan:
         if speech.pk in pairs
     }
     planner = SentencePlanner(batch, request.vectors) if batch.scheme == Scheme.SENTENCE else None
-    warnings = hidden_test_warnings(batch, work) if project.hidden_tests else []
+    warnings = (
+        hidden_test_warnings(batch, work, finder.revealed_speeches())
+        if project.hidden_tests
+        else []
+    )
     members = project.members.can_work()
     work_units = _work_units(batch, work, planner)
     return BatchPlan(

@@ -1,9 +1,10 @@
 """What is weak about a batch's tests, and what it leaves out."""
 
 from collections import defaultdict
+from collections.abc import Collection, Iterator
 
 from annotation.models import Batch, KnownAnswer, Scheme, Speech
-from annotation.planning.packing import HiddenTest, UnitPlan
+from annotation.planning.packing import UnitPlan
 from annotation.planning.quiz_plans import QuizUnitPlan
 from annotation.wording import plural, some_of
 
@@ -39,39 +40,51 @@ def quiz_warnings(batch: Batch, test_units: list[QuizUnitPlan]) -> list[str]:
     return warnings
 
 
-def hidden_test_warnings(batch: Batch, plans: WorkPlans) -> list[str]:
+def hidden_test_warnings(batch: Batch, plans: WorkPlans, revealed: Collection[int]) -> list[str]:
+    """`revealed` are the speeches that gave known answers to test questions."""
     speeches_with = defaultdict(list)
     for speech, of_speech in plans.items():
-        tests = [test for plan in of_speech for test in plan.tests]
-        speeches_with[_weakness(batch, tests)].append(speech.key)
-        if len({test.material.fingerprint for test in tests}) < len(tests):
-            repeats = (
-                "fewer tests than units, so a test repeats and may be noticed. Load more tests"
-            )
-            speeches_with[repeats].append(speech.key)
+        for problem in _weaknesses(batch, speech, of_speech, is_revealed=speech.pk in revealed):
+            speeches_with[problem].append(speech.key)
     return [
-        f"{plural(len(keys), 'speech has', 'speeches have')} {problem} ({some_of(keys)})."
-        for problem, keys in speeches_with.items()
-        if problem
+        f"{plural(len(keys), 'speech has', 'speeches have')} {problem} ({some_of(keys)}). {remedy}."
+        for (problem, remedy), keys in speeches_with.items()
     ]
 
 
-def _weakness(batch: Batch, tests: list[HiddenTest[KnownAnswer]]) -> str:
+def _weaknesses(
+    batch: Batch, speech: Speech, plans: list[UnitPlan[KnownAnswer]], *, is_revealed: bool
+) -> Iterator[tuple[str, str]]:
+    """Each with its remedy."""
     task = batch.project.task
-    opposing = ", or topic claims of the opposing stance" if task.absent_key else ""
-    if not tests:
-        return (
-            "no test material that would pass for one of their claims, so their units have no "
-            f"hidden test. Load tests{opposing}"
+    tests = [test for plan in plans for test in plan.tests]
+    opposing = (
+        ", or topic claims of the opposing stance" if task.absent_key and speech.stance else ""
+    )
+    if not tests and is_revealed:
+        yield (
+            "no hidden test, since test questions reveal the known answers",
+            "Load tests for speeches outside the batch, which the quiz takes first",
         )
-    if len({test.side for test in tests}) > 1:
-        return ""
-    answer = task.answer_for(task.side_of(test.material.answer) for test in tests)
-    if not task.has_positive:
-        wanted = "with other answers"
-    elif task.is_positive(answer):
-        wanted = f"that are not {task.positive_name}{opposing}"
-    else:
-        sentence = ", each with its sentence" if batch.scheme == Scheme.SENTENCE else ""
-        wanted = f"that are {task.positive_name}{sentence}"
-    return f'only tests that always answering "{task.captions[answer]}" passes. Load tests {wanted}'
+    elif not tests:
+        yield (
+            "no test material that would pass for an ordinary claim, and so no hidden test",
+            f"Load tests{opposing}",
+        )
+    elif not all(plan.tests for plan in plans):
+        yield "a unit without a hidden test", "Load tests for claims from all parts of the list"
+    if len({test.side for test in tests}) == 1:
+        answer = task.answer_for(task.side_of(test.material.answer) for test in tests)
+        if not task.has_positive:
+            wanted = "with other answers"
+        elif task.is_positive(answer):
+            wanted = f"that are not {task.positive_name}{opposing}"
+        else:
+            sentence = ", each with its sentence" if batch.scheme == Scheme.SENTENCE else ""
+            wanted = f"that are {task.positive_name}{sentence}"
+        yield (
+            f'only tests that always answering "{task.captions[answer]}" passes',
+            f"Load tests {wanted}",
+        )
+    if len({test.material.fingerprint for test in tests}) < len(tests):
+        yield "fewer tests than units, so a test repeats and may be noticed", "Load more tests"

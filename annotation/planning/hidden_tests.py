@@ -76,8 +76,16 @@ class MaterialFinder:
         """Keep these from serving as hidden tests: annotators may pass their answers on."""
         self._revealed.update((known.speech_id, known.fingerprint) for known in tests)
 
+    def revealed_speeches(self) -> set[int]:
+        return {speech for speech, _ in self._revealed}
+
     def for_speech(self, speech: Speech, pairs: Sequence[int]) -> list[HiddenTest[KnownAnswer]]:
         """The material for a batch of these pairs, best first. Some of it may be unsaved."""
+        material = self._ranked(speech, pairs)
+        # Where only a part of a list is new, anything else from that list is plainly a test.
+        return [of for of in material if of.pair] if self._has_only_list(speech.pk) else material
+
+    def _ranked(self, speech: Speech, pairs: Sequence[int]) -> list[HiddenTest[KnownAnswer]]:
         candidates = self._candidates[speech.pk]
         material = []
         for known in self._usable(speech):
@@ -100,7 +108,7 @@ class MaterialFinder:
 
     def for_later_round(self, speech: Speech, *, units: int) -> list[HiddenTest[KnownAnswer]]:
         """Its annotators are new to its claims, so a used test comes only to give each unit one."""
-        material = self.for_speech(speech, [])
+        material = self._ranked(speech, [])
         unused = sum(not self._times_served[test.material.pk] for test in material)
         material.sort(key=lambda test: self._times_served[test.material.pk])
         return material[: max(unused, units)]
@@ -109,6 +117,8 @@ class MaterialFinder:
         self, speech: Speech, pairs: Sequence[int], *, units: int
     ) -> list[HiddenTest[KnownAnswer]]:
         """None has the words of one of the pairs, which would then be in its unit twice."""
+        if self._has_only_list(speech.pk):
+            return []
         candidates = self._candidates[speech.pk]
         material = self.for_later_round(speech, units=units)
         return [of for of in material if candidates.get(of.material.fingerprint) not in pairs]
@@ -149,12 +159,15 @@ class MaterialFinder:
         is_usable = is_in_force and (is_located or self._scheme == Scheme.SPEECH)
         return is_usable and not self._stands_out(known)
 
+    def _has_only_list(self, speech: int) -> bool:
+        return bool(self._listed) and self._candidates[speech].keys() <= self._listed
+
     def _stands_out(self, known: KnownAnswer) -> bool:
         """Whether it alone would be off the list, or have a note, or lack one."""
         candidates = self._candidates[known.speech_id]
         if known.fingerprint in candidates:
             return False
-        if self._listed and candidates.keys() <= self._listed:
+        if self._has_only_list(known.speech_id):
             return True
         notes = self._notes[known.speech_id]
         return notes == 0 if known.note else 0 < notes == len(candidates)

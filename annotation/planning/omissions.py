@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from django.db.models import Q
+from django.db.models.functions import Coalesce
 
 from annotation.models import Assignment, Batch, Judgment, Question, Scheme, Unit
 from annotation.serving.annulments import VERSION_JUDGED, WITHDRAWN, Annulments
@@ -22,6 +23,7 @@ class Asked(NamedTuple):
     pair: int | None
     test: int | None
     test_is_annulled: bool | None
+    note: str
 
 
 @dataclass
@@ -46,10 +48,11 @@ class _Planner:
         speeches = {unit.speech_id for unit in units}
         self._asked: dict[int, list[Asked]] = defaultdict(list)
         questions = Question.objects.filter(unit__speech__in=speeches).order_by("unit", "position")
-        for unit, position, pair, test, is_annulled in questions.values_list(
-            "unit", "position", "pair", "test", "test__is_annulled"
+        note = Coalesce("pair__note", "test__note")
+        for unit, *asked in questions.values_list(
+            "unit", "position", "pair", "test", "test__is_annulled", note
         ):
-            self._asked[unit].append(Asked(self._units[unit], position, pair, test, is_annulled))
+            self._asked[unit].append(Asked(self._units[unit], *asked))
 
         self._versions: dict[int, set[int | None]] = defaultdict(set)
         self._passed_by: set[tuple[int, int]] = set()
@@ -72,7 +75,7 @@ class _Planner:
                 self._found.withdrawn_units.add(unit.pk)
                 continue
             for asked in self._asked[unit.pk]:
-                if self._reason(asked, None) == WITHDRAWN:
+                if self._reason(asked, None) == WITHDRAWN or self._stands_out(asked):
                     self._found.positions[unit.pk].add(asked.position)
                 elif asked.pair and unit.kind == Unit.Kind.WORK:
                     by_pair[asked.pair][unit.batch].append(asked)
@@ -95,6 +98,13 @@ class _Planner:
         return self._annulments.of_answer(
             speech=asked.unit.speech_id, pair=asked.pair, test=asked.test, version=version
         )
+
+    def _stands_out(self, asked: Asked) -> bool:
+        """Notes that were loaded later have left a hidden test alone in having one, or none."""
+        if asked.pair or asked.unit.kind != Unit.Kind.WORK:
+            return False
+        claims = (of for of in self._asked[asked.unit.pk] if of.pair)
+        return {bool(of.note) for of in claims} == {not asked.note}
 
     def _is_spoilt(self, asked: Asked) -> bool:
         unit = asked.unit

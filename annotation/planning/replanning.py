@@ -9,20 +9,20 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation.db.bulk_writes import update_columns
 from annotation.db.chunks import in_chunks
 from annotation.db.revisions import revise
 from annotation.db.staging import PendingRows
 from annotation.db.transactions import changing
-from annotation.models import Assignment, Batch, KnownAnswer, Project, Subject, Unit
+from annotation.models import Assignment, Batch, KnownAnswer, Project, Question, Subject, Unit
 from annotation.planning.earlier_votes import credit_again
 from annotation.planning.hidden_tests import ASSUMED, MaterialFinder
 from annotation.planning.omissions import Omissions, omissions_in
 from annotation.planning.storing import PlannedUnit, add_units, adopt_stored_tests, asks_of
 from annotation.serving import recalls, slots
-from annotation.serving.annulments import Annulments
+from annotation.serving.annulments import OUTDATED, Annulments
 from annotation.stock_sentences import CLAIMS_DROPPED
 
 SPEECHES_AT_A_TIME = 200
@@ -41,11 +41,12 @@ def replan(project: Project, speeches: Collection[int]) -> Holders:
     to_ask_again: dict[tuple[Batch, int], list[int]] = {}
     for some in in_chunks(sorted(speeches), SPEECHES_AT_A_TIME):
         annulments = Annulments(project, some)
-        _annul_tests(some, annulments)
+        outdated = _annul_tests(some, annulments)
         of_speeches = Unit.objects.filter(speech__in=some)
         # Those that are still needed are made again below.
         is_begun = Exists(Assignment.objects.filter(unit=OuterRef("pk")))
         of_speeches.filter(~is_begun, asks_again=True).delete()
+        _ask_in_place(outdated, of_speeches.filter(~is_begun, batch__is_in_order=True))
         units = list(of_speeches.order_by("pk"))
         for unit in units:
             unit.batch = batches[unit.batch_id]
@@ -68,18 +69,28 @@ def bring_tests_back(project: Project, speeches: Collection[int]) -> None:
             replan(project, speeches)
 
 
-def _annul_tests(speeches: Sequence[int], annulments: Annulments) -> None:
-    changed = []
+def _annul_tests(speeches: Sequence[int], annulments: Annulments) -> list[int]:
+    """Returns those whose answer was given for a former text."""
+    changed, outdated = [], []
     for test in KnownAnswer.objects.filter(speech__in=speeches):
         # A claim of the other side is absent whatever the speech's words.
         version = None if test.origin == ASSUMED else test.former_version
         reason = annulments.of_answer(
             speech=test.speech_id, pair=test.pair_id, test=test.pk, version=version
         )
+        outdated += [test.pk] if reason == OUTDATED else []
         if test.is_annulled != bool(reason or test.voided_by):
             test.is_annulled = not test.is_annulled
             changed.append(test)
     update_columns(changed, ["is_annulled"])
+    return outdated
+
+
+def _ask_in_place(tests: Sequence[int], units: QuerySet[Unit]) -> None:
+    """A pair that has lost its test would otherwise leave its order for a unit of its own."""
+    for some in in_chunks(tests):
+        asked = Question.objects.filter(test__in=some, pair__isnull=False, unit__in=units)
+        asked.update(test=None)
 
 
 def _omit(project: Project, units: Sequence[Unit], omissions: Omissions, holders: Holders) -> None:

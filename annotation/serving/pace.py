@@ -10,7 +10,7 @@ from annotation.errors import ConflictError
 from annotation.log import AUTOMATIC, Actor
 from annotation.models import Assignment, Exclusion, Member, Project
 from annotation.serving.eligibility import lock_standing, set_probation
-from annotation.serving.reading_time import fixed_seconds
+from annotation.serving.reading_time import allow_for_same_text, fixed_seconds, level_seconds
 
 # So many rushed units among so many of their latest pause an annotator.
 RUSHED_TO_PAUSE, UNITS_WATCHED = 3, 20
@@ -27,6 +27,8 @@ def is_rushed(project: Project, assignment: Assignment, seconds: float) -> bool:
 def note_pace(assignment: Assignment, seconds: float) -> None:
     """Call once for each submission. The caller holds the member's lock."""
     member = assignment.member
+    if seconds < level_seconds(assignment):
+        allow_for_same_text(assignment)
     if not member.is_bounded or member.paused_at:
         return
     rushed_ago = [ago + 1 for ago in member.rushed_ago if ago + 1 < UNITS_WATCHED]

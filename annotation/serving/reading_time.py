@@ -4,6 +4,8 @@ import re
 import unicodedata
 from datetime import datetime
 
+from django.db.models import Min, Q
+
 from annotation import world
 from annotation.models import Assignment, Project, Scheme, Speech, Unit
 
@@ -12,6 +14,11 @@ CHARACTERS_A_SECOND = 150
 # Twice the fastest speed that the player offers.
 FASTEST_PLAYBACK = 4
 SECONDS_A_CLAIM = 0.5
+# Claims need hardly be read if they come in a known order, or if the text is only a line or two.
+SECONDS_A_QUICK_CLAIM = 0.15
+SHORT_TEXT_SECONDS = 2
+# How many of an annotator's latest units are searched for a speech with the same text.
+UNITS_REMEMBERED = 200
 # A level asks for so many times the floor, which on the paper's speeches is about its 60 seconds.
 LEVEL_FACTOR = 1.5
 PAPERS_SECONDS = 60.0
@@ -41,7 +48,36 @@ def least_seconds(
     if unit.batch.scheme == Scheme.SENTENCE:
         return questions * min(SECONDS_A_CLAIM, project.min_sentence_seconds)
     spent = (world.now() - speech_first_shown).total_seconds() if speech_first_shown else 0
-    return questions * SECONDS_A_CLAIM + max(seconds_to_take_in(unit.speech) - spent, 0)
+    return _floor(unit, questions=questions, spent=spent)
+
+
+def _floor(unit: Unit, *, questions: int, spent: float) -> float:
+    taking_in = seconds_to_take_in(unit.speech)
+    is_quick = unit.batch.is_in_order or taking_in < SHORT_TEXT_SECONDS
+    a_claim = SECONDS_A_QUICK_CLAIM if is_quick else SECONDS_A_CLAIM
+    return questions * a_claim + max(taking_in - spent, 0)
+
+
+def allow_for_same_text(assignment: Assignment) -> None:
+    """Lower its floor if they were shown its text before, as another speech.
+
+    One article may be loaded once for each of its summaries. Comparing texts is slow, so this is
+    only for a unit that came too soon.
+    """
+    unit = assignment.unit
+    if unit.batch.scheme == Scheme.SENTENCE:
+        return
+    latest = assignment.member.judgments.order_by("-pk").values("assignment")[:UNITS_REMEMBERED]
+    speech = unit.speech
+    alike = (
+        Q(unit__speech__text=speech.text) if speech.text else Q(unit__speech__audio=speech.audio)
+    )
+    earlier = Assignment.objects.filter(alike, pk__in=latest).exclude(unit__speech=speech)
+    if first_shown := earlier.aggregate(at=Min("first_shown_at"))["at"]:
+        spent = (assignment.first_shown_at - first_shown).total_seconds()
+        floor = _floor(unit, questions=assignment.question_count, spent=spent)
+        assignment.least_seconds = min(assignment.least_seconds, floor)
+        assignment.save(update_fields=["least_seconds"])
 
 
 def seconds_to_take_in(speech: Speech) -> float:

@@ -87,8 +87,8 @@ class Command(ProductCommand):
         )
         if (able := opening.annotators) < batch.first_quota:
             self.note(
-                f"It takes {plural(batch.first_quota, 'person', 'people')} to finish it, and "
-                f"{able} can work for the {batch.audience} so far. See: labeljury member --help"
+                f"It takes at least {plural(batch.first_quota, 'person', 'people')} to finish it, "
+                f"and {able} can work for the {batch.audience} so far. See: labeljury member --help"
             )
 
     def _set(self, project: Project, options: dict[str, Any]) -> None:

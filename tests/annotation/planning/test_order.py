@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from annotation.loading import Sources, load
+from annotation.loading.replacing import Replacing
 from annotation.models import Unit
 from annotation.planning.batch_options import BatchRequest
 from annotation.planning.batch_plans import plan_batch
@@ -91,7 +92,7 @@ def test_test_that_alone_lacks_a_note_is_not_hidden_and_the_admin_is_told(campai
         campaign, claims=claims, header="speech_id,claim,note", tests=[("Else", "absent")]
     )
     plan = plan_batch(project=zoo.project, request=BatchRequest(name="first"))
-    assert "would pass for one of their claims" in plan.warnings[0]
+    assert "would pass for an ordinary claim" in plan.warnings[0]
     notes = {line.note for unit in zoo.open().units.all() for line in sample_unit(unit).lines}
     assert notes == {"A definition."}
 
@@ -106,3 +107,49 @@ def test_batch_keeps_the_order_that_it_opened_with(campaign):
     zoo.project.task = CODEBOOK
     zoo.project.save()
     assert len({shown(unit).index("Code 4") for unit in Unit.objects.all()}) > 1
+
+
+def reload(zoo, header, rows, **options):
+    sources = Sources(claims=[write_csv(zoo.folder / "again.csv", header, *rows)])
+    return load(project=zoo.project, sources=sources, **options)
+
+
+def test_code_that_is_added_later_comes_without_the_old_ones_as_tests(campaign):
+    zoo = project_of(campaign, claims=[[c] for c in codes(4)], tests=[("Code 2", "applies")])
+    zoo.open()
+    reload(zoo, "claim", [["New code"]])
+    assert {tuple(shown(unit)) for unit in zoo.open("second").units.all()} == {("New code",)}
+
+
+def test_new_note_on_a_tested_code_leaves_unbegun_units_whole_and_repeats_no_test(campaign):
+    tests = [("Code 2", "applies"), ("Code 3", "absent")]
+    zoo = project_of(campaign, claims=[[c] for c in codes(4)], tests=tests)
+    batch = zoo.open()
+    begun = zoo.judge("ana", "applies").unit
+    reload(zoo, "claim,note", [["Code 2", "A definition."]], replacing=Replacing())
+    others = batch.units.exclude(speech=begun.speech)
+    assert [shown(unit) for unit in others] == [codes(4)] * (len(SPEECHES) - 1)
+    assert [shown(unit) for unit in batch.units.filter(asks_again=True)] == [["Code 2"]]
+
+
+def test_test_leaves_its_units_while_notes_that_came_later_would_give_it_away(campaign):
+    claims = [(key, code) for key in SPEECHES for code in codes(2)]
+    zoo = project_of(campaign, claims=claims, header="speech_id,claim", tests=[("Else", "absent")])
+    units = zoo.open().units
+    reload(zoo, "speech_id,claim,note", [(*claim, "A definition.") for claim in claims])
+    assert [shown(unit) for unit in units.all()] == [codes(2)] * len(SPEECHES)
+
+    noted = [(key, "Else", "absent", "A definition.") for key in SPEECHES]
+    tests = write_csv(zoo.folder / "noted.csv", "speech_id,claim,answer,note", *noted)
+    load(project=zoo.project, sources=Sources(tests=tests))
+    assert all("Else" in shown(unit) for unit in units.all())
+
+
+@pytest.mark.parametrize(
+    ("quiz", "warning"), [(False, "a unit without a hidden test"), (True, "test questions reveal")]
+)
+def test_admin_is_told_why_units_of_a_list_have_no_test(campaign, quiz, warning):
+    tests = [("Code 12", "applies"), ("Code 11", "absent")]
+    zoo = project_of(campaign, claims=[[c] for c in codes(12)], tests=tests, max_claims=5)
+    plan = plan_batch(project=zoo.project, request=BatchRequest(name="first", quiz=quiz))
+    assert warning in " ".join(plan.warnings)

@@ -14,17 +14,20 @@ SHORT, LONG = "Some words. " * 50, "Some words. " * 2500
 
 @pytest.fixture
 def worked(campaign, clock):
-    def worked(text, seconds, **settings):
-        """Ana, after up to eight units of five claims, and her score."""
+    def worked(text, seconds, *, first=None, **settings):
+        """Ana, after up to eight units of five claims, and her score.
+
+        Given the time for the `first`, the speeches all have the very same text.
+        """
         zoo = campaign(speeches=0, **{"policy": "calibrated", "min_seconds": "auto", **settings})
         keys = [f"s{number}" for number in range(8)]
         zoo.load(
-            speeches=[(key, TOPIC, "pro", text) for key in keys],
+            speeches=[(key, TOPIC, "pro", text if first else f"{key} {text}") for key in keys],
             claims=[(key, f"c{n}", f"Claim {n}.") for key in keys for n in range(5)],
         )
         zoo.open()
         while assignment := zoo.ask("ana").assignment:
-            clock(seconds=seconds)
+            clock(seconds=seconds if zoo.project.judgments.exists() else first or seconds)
             zoo.submit(assignment, rightly)
         refresh(zoo.project)
         return zoo.member("ana"), zoo.member("ana").scores.get()
@@ -35,6 +38,8 @@ def worked(campaign, clock):
 @pytest.mark.parametrize(
     ("text", "seconds", "options", "is_paused", "is_unreliable"),
     [
+        ("No comment.", 1.5, {}, False, False),
+        ("No comment.", 0.5, {}, True, True),
         (SHORT, 20, {}, False, False),
         (SHORT, 7, {}, False, True),
         (SHORT, 3, {}, True, True),
@@ -53,6 +58,12 @@ def test_least_time_follows_length_unless_it_is_fixed(
 ):
     ana, score = worked(text, seconds, **options)
     assert (ana.is_paused, score.policy_level == "unreliable") == (is_paused, is_unreliable)
+
+
+@pytest.mark.parametrize(("first", "is_paused"), [(600, False), (14, True)])
+def test_text_that_was_read_as_another_speech_need_not_be_read_again(worked, first, is_paused):
+    ana, score = worked(LONG, 14, first=first)
+    assert (ana.is_paused, score.policy_level == "unreliable") == (is_paused, is_paused)
 
 
 def test_papers_level_beside_the_calibrated_one_keeps_its_minute(worked):
