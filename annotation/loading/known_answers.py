@@ -40,10 +40,11 @@ def plan_known_answers(draft: Draft, rows: Sequence[KnownAnswerRow], report: Rep
                     "Keep only the right one.",
                 )
         elif known := draft.known_answers[speech.pk].get(claim.fingerprint):
-            if known.is_annulled:
+            has_new_note = _correct_note(known, row, report)
+            if known.is_annulled or has_new_note:
                 draft.speeches_with_tests_back.add(speech.pk)
             is_corrected = _correct(known, row, _sentence(row, speech, language, report), report)
-            if _correct_note(known, row, report) or is_corrected:
+            if has_new_note or is_corrected:
                 report.changed["tests"] += 1
                 draft.changed_tests.append(known)
         else:

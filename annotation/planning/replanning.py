@@ -62,7 +62,7 @@ def replan(project: Project, speeches: Collection[int]) -> Holders:
 
 
 def bring_tests_back(project: Project, speeches: Collection[int]) -> None:
-    """Call once annulled tests have been given again, so that units nobody has begun get them."""
+    """Call once tests have been given again or got a note, so that their units ask them again."""
     if speeches:
         with changing(project):
             recalls.lock_work(project, speeches)

@@ -39,6 +39,8 @@ def _soup(page):
 
 def _submission(page, text):
     soup = _soup(page)
+    for short_caption in soup.select(".tight-only"):
+        short_caption.decompose()
     button = next((of for of in soup.select("button") if of.get_text().strip() == text), None)
     assert button, f"{page.wsgi_request.path} has no button {text!r}"
     form = soup.find(id=button["form"]) if button.has_attr("form") else button.find_parent("form")
