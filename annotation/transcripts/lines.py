@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from annotation.sentences.direction import direction_of_line, usual_direction
 from annotation.sentences.splitting import Span, split_sentences
 from annotation.transcripts.cues import Cue, clock_time
 
@@ -17,11 +18,20 @@ class Piece(NamedTuple):
     speaker: str  # Their name and its colon, where the piece begins with that.
     words: str
 
+    @property
+    def name(self) -> str:
+        return self.speaker.removesuffix(":")
+
+    @property
+    def colon(self) -> str:
+        return self.speaker.removeprefix(self.name)
+
 
 class TimedLine(NamedTuple):
     cue: Cue | None  # Words that a correction added have none.
     opens_turn: bool
     pieces: list[Piece]
+    direction: str
 
     @property
     def clock(self) -> str:
@@ -33,11 +43,12 @@ def timed_lines(text: str, cues: Sequence[Cue], language: str) -> list[TimedLine
     sentences = split_sentences(text, language)
     cue_at = {cue.start: cue for cue in cues}
     edges = sorted({0, len(text), *cue_at, *(cue.end for cue in cues)})
-    lines, opens_turn = [], False
+    lines, opens_turn, usual = [], False, usual_direction(text)
     for start, end in pairwise(edges):
         cue = cue_at.get(start)
         if pieces := list(_pieces(text, Span(start, end), sentences, cue.speaker if cue else "")):
-            lines.append(TimedLine(cue, opens_turn or bool(pieces[0].speaker), pieces))
+            direction = direction_of_line("".join(one.space + one.words for one in pieces), usual)
+            lines.append(TimedLine(cue, opens_turn or bool(pieces[0].speaker), pieces, direction))
         opens_turn = text[start:end].endswith("\n\n")
     return lines
 

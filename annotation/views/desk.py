@@ -12,8 +12,9 @@ from annotation.db.prepared import prepared
 from annotation.languages import speaking
 from annotation.models import Assignment, Project, Scheme, Speech, Unit
 from annotation.people.public_links import audio_path
-from annotation.sentences.direction import direction_of
+from annotation.sentences.direction import usual_direction
 from annotation.sentences.paragraphs import sentences_by_paragraph
+from annotation.sentences.verses import verses_of
 from annotation.serving.choices import choices_of
 from annotation.serving.evidence import takes_evidence
 from annotation.serving.served_unit import Line, ServedUnit
@@ -61,7 +62,7 @@ def desk_context(
         "audio_url": audio_url,
         "is_recording_alone": not text,
         "timed_lines": timed_lines(text, cues, language) if cues else [],
-        "lines_direction": direction_of(text.replace("\n", " ")) if cues else "",
+        "lines_direction": usual_direction(text) if cues else "",
         "recording": None if by_sentence else speech.audio,
         "speeds": SPEEDS,
     }
@@ -120,7 +121,7 @@ def _plain_context(
         "speech_context": context,
         "by_sentence": by_sentence,
         "yes_means": " / ".join(task.captions[key] for key in task.positive_keys),
-        "paragraphs": [(_direction(pieces), pieces) for pieces in laid_out],
+        "paragraphs": [verses_of(pieces) for pieces in laid_out],
         "claims": list(zip(lines, buttons, strict=True)),
         "has_notes": any(line.note for line in lines),
         "choices": choices,
@@ -129,10 +130,6 @@ def _plain_context(
         "is_scale": is_scale(task, choices),
         "guidelines": render_markdown(guidelines),
     }
-
-
-def _direction(pieces: Sequence[tuple[str, int, str]]) -> str:
-    return direction_of("".join(space + words for space, _, words in pieces))
 
 
 def posted_answers(request: HttpRequest) -> dict[str, str]:

@@ -72,6 +72,11 @@ class Desk:
         keys = self.claims.evaluate_all("rows => rows.map(row => row.dataset.key)")
         return [start["answers"].get(key) for key in keys]
 
+    def tap_and_read_on(self, choice):
+        """A list that has moved takes no tap for a moment. The page's clock must be installed."""
+        choice.tap()
+        self.page.clock.fast_forward(1000)
+
     def let_time_pass(self):
         """Move the page's date on by a minute, without firing its timers."""
         self.page.evaluate("() => { const now = Date.now; Date.now = () => now() + 60_000; }")

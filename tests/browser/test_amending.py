@@ -44,9 +44,11 @@ def test_time_left_counts_down_and_saving_no_change_says_so(sit_down, backstage)
     desk = sit_down(backstage.project(speeches=[speech("s1"), speech("s2")]), **phone(320, 568))
     page = desk.page
     desk.press([*"1111", "Enter"])
+    desk.expect_submitted()
+    page.wait_for_load_state()
     toast = page.get_by_text("Your answers are submitted").bounding_box()
-    head, sheet = (page.locator(part).bounding_box() for part in (".speech-head", ".sheet"))
-    assert head["y"] + head["height"] <= toast["y"] <= sheet["y"] - toast["height"]
+    text, below = (page.locator(part).bounding_box() for part in ("#speech-text", "#evidence"))
+    assert text["y"] + text["height"] <= toast["y"] <= below["y"] - toast["height"]
 
     page.get_by_role("link", name="Amend").click()
     page.wait_for_load_state()

@@ -86,6 +86,7 @@ def test_nine_long_labels_can_be_tapped_on_the_smallest_phone(sit_down, letters)
     click(desk.page, "Close")
     desk.claims.first.get_by_text("Details").tap()
     expect(desk.page.get_by_text("It means 1.")).to_be_in_viewport()
+    desk.page.clock.install()
     for row in range(9):
         words = desk.claims.nth(row).locator(".claim-text")
         expect(words).to_be_in_viewport(ratio=WHOLE)
@@ -93,11 +94,30 @@ def test_nine_long_labels_can_be_tapped_on_the_smallest_phone(sit_down, letters)
         assert choice.bounding_box()["height"] >= 36
         choice.scroll_into_view_if_needed()
         expect(words).to_be_in_viewport(ratio=WHOLE)
-        choice.tap()
+        desk.tap_and_read_on(choice)
     assert sideways_overflow(desk.page) == []
     check(desk.page)
     desk.submit_button.tap()
     desk.expect_submitted()
+
+
+def test_double_tap_answers_one_claim_and_evidence_goes_to_the_one_in_sight(sit_down, letters):
+    desk = sit_down(letters, **phone(375, 600), reduced_motion="reduce")
+    page = desk.page
+    desk.choice(0, "k3").tap(trial=True)
+    page.clock.install()
+    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 5"))
+    box = desk.choice(0, "k3").bounding_box()
+    for _ in range(2):
+        page.touchscreen.tap(box["x"] + 50, box["y"] + 15)
+        page.clock.run_for(450)
+    assert desk.answers() == ["k3", *[None] * 8]
+    expect(desk.claims.first.locator(".claim-text")).not_to_be_in_viewport(ratio=0.5)
+    expect(page.locator("#evidence-hint").get_by_text("Proposal 2.", exact=True)).to_be_visible()
+    desk.text.get_by_text("Nobody comes.").tap()
+    expect(page.locator("[data-evidence]")).to_have_text("Proposal 2.")
+    page.touchscreen.tap(box["x"] + 50, box["y"] + 15)
+    assert desk.answers()[1] is not None
 
 
 def test_context_and_line_breaks_are_shown_and_a_note_on_request(sit_down, letters):
@@ -123,7 +143,7 @@ def test_scale_is_one_row_on_a_phone_and_every_step_takes_evidence(sit_down, bac
     assert sideways_overflow(desk.page) == []
     desk.press("12345")
     desk.text.locator("[data-sentence]").first.tap()
-    expect(desk.text.locator(".marked")).to_have_count(1)
+    expect(desk.text.locator(".marked")).to_have_text(["The bears walk round", "and round again."])
     desk.page.set_viewport_size({"width": 1200, "height": 900})
     check(desk.page)
 
@@ -136,3 +156,13 @@ def test_sideways_arrows_follow_the_text_and_not_the_page(sit_down, backstage):
     for key, number in (("ArrowLeft", 1), ("ArrowLeft", 2), ("ArrowRight", 3), ("ArrowLeft", 2)):
         desk.press([key])
         expect(sentences.nth(number)).to_be_focused()
+
+
+def test_turns_run_as_their_words_do_and_a_long_one_hangs(sit_down, backstage):
+    turns = ["Sara: نعم وصل أمس.", "أحمد: OK, thanks a lot for checking, and for writing back!"]
+    slug = project_of(backstage, SHIPPED["codebook"], PROPOSALS[:1], text="\n".join(turns))
+    desk = sit_down(slug, **phone(320, 568))
+    sara, ahmad = (name.bounding_box()["x"] for name in desk.text.locator("bdi").all())
+    assert ahmad < 20 < 250 < sara
+    lefts = "piece => [...piece.getClientRects()].map(box => box.left)"
+    assert desk.text.locator("[data-sentence]").last.evaluate(lefts)[-1] > ahmad + 20

@@ -91,3 +91,5 @@ def test_long_german_words_fit_a_small_phone(visit, invitation):
         expect(heading(page)).to_contain_text(title)
         assert fits(page), title
         page.locator("button.primary").first.tap()
+    for row in (".tools > :visible", ".sheet-foot button"):
+        assert len({part.bounding_box()["y"] for part in page.locator(row).all()}) == 1, row

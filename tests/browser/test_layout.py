@@ -65,10 +65,11 @@ def test_small_phone_shows_a_paragraph_and_two_claims(sit_down, screen, lines):
 @pytest.mark.parametrize("screen", ["phone", "smallest phone"])
 def test_unit_can_be_completed_by_tapping_without_scrolling(sit_down, screen):
     desk = sit_down("demo", **SCREENS[screen], reduced_motion="reduce")
+    desk.page.clock.install()
     for row in range(desk.claims.count()):
         expect(desk.claims.nth(row)).to_be_in_viewport(ratio=WHOLE)
         assert desk.choice(row, IMPLICIT).bounding_box()["height"] >= 43
-        desk.choice(row, IMPLICIT).tap()
+        desk.tap_and_read_on(desk.choice(row, IMPLICIT))
     desk.submit_button.tap()
     desk.expect_submitted()
 

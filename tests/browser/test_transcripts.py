@@ -108,9 +108,14 @@ def test_keys_choose_a_line_and_then_answer_again(sit_down, loaded):
     expect(desk.page.get_by_role("button", name="Play from 0:04")).to_be_focused()
     desk.press(["Enter"])
     until(desk.page, "() => audio.currentTime >= 4 && !audio.paused")
-    desk.press(["Escape", "p", "e", " ", "Escape", "2"])
-    assert desk.answers() == ["explicit", "implicit", None]
+    desk.press(["Escape", "p"])
+    desk.page.evaluate("() => { audio.currentTime = 13; }")
+    expect(spoken(desk.page)).to_contain_text("On day 6")
+    desk.press(["e", " ", "Escape", "2"])
     expect(desk.page.locator("[data-evidence]")).to_have_count(1)
+    desk.press("k")
+    expect(desk.text.locator(".marked")).to_contain_text("On day 6")
+    assert desk.answers() == ["explicit", "implicit", None]
 
 
 @pytest.mark.parametrize("motion", ["reduce", "no-preference"])

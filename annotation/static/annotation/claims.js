@@ -1,6 +1,10 @@
 // The list of claims: which one is current, what is answered, and what is still missing.
 
 const TOUCH = matchMedia("(hover: none)");
+// Longer than a double tap, and shorter than reading a claim.
+const SETTLING_MS = 700;
+// With less of it in sight, in pixels, a claim has left the screen.
+const LEAST_IN_SIGHT = 44;
 
 export class Claims {
   #rows;
@@ -8,14 +12,20 @@ export class Claims {
   #current = null;
   #latest;
   #form;
+  #list;
+  #settling;
 
   constructor(form) {
     this.#form = form;
+    this.#list = form.querySelector(".claims");
     this.#rows = [...form.querySelectorAll(".claim")];
     form.addEventListener("focusin", ({ target }) => this.#mark(target.closest(".claim")));
-    form.addEventListener("change", ({ target }) => this.#mark(target.closest(".claim")));
-    form.addEventListener("click", ({ target }) => {
-      if (target.matches(".claim input") && TOUCH.matches) this.#revealNext(target.closest(".claim"));
+    form.addEventListener("click", ({ target, isTrusted }) => {
+      if (target.matches(".claim input")) {
+        this.#mark(target.closest(".claim"));
+        // A key's click is not trusted, and moves on by itself.
+        if (isTrusted && TOUCH.matches) this.#revealNext();
+      }
       // Selecting a claim's words, to search the speech for them, must not move the focus.
       if (target.matches(".claim, .claim-text") && getSelection().isCollapsed) {
         this.#go(target.closest(".claim"));
@@ -24,6 +34,7 @@ export class Claims {
     form.querySelector("#more-text")?.addEventListener("click", ({ currentTarget: button }) => {
       form.closest(".panes").classList.toggle("more-text");
       for (const caption of button.children) caption.hidden = !caption.hidden;
+      this.#ignoreTaps();
       this.revealCurrent();
     });
   }
@@ -84,7 +95,7 @@ export class Claims {
   }
 
   revealCurrent() {
-    this.#current?.scrollIntoView({ block: "nearest" });
+    if (this.#current) this.#reveal(this.#current);
   }
 
   // Returns whether that was the last thing to do.
@@ -129,9 +140,27 @@ export class Claims {
     return open.find((row) => this.#rows.indexOf(row) > here) ?? open[0];
   }
 
-  #revealNext(row) {
-    const next = row.nextElementSibling;
-    if (this.unanswered.includes(next)) next.scrollIntoView({ block: "nearest" });
+  // The answered claim stays current, and so takes the evidence, only if it stays in sight.
+  #revealNext() {
+    const next = this.#current.nextElementSibling;
+    if (!this.unanswered.includes(next)) return;
+    if (this.#list.clientHeight - next.offsetHeight < LEAST_IN_SIGHT) this.#go(next);
+    else this.#reveal(next);
+  }
+
+  #reveal(row) {
+    const [pane, place] = [this.#list, row].map((element) => element.getBoundingClientRect());
+    const padding = parseFloat(getComputedStyle(this.#list).scrollPaddingBottom);
+    if (place.top < pane.top - 1 || place.bottom > pane.bottom - padding + 1) this.#ignoreTaps();
+    row.scrollIntoView({ block: "nearest" });
+  }
+
+  // The second tap of two would answer whichever claim has moved under the finger.
+  #ignoreTaps() {
+    if (!TOUCH.matches) return;
+    this.#list.classList.add("settling");
+    clearTimeout(this.#settling);
+    this.#settling = setTimeout(() => this.#list.classList.remove("settling"), SETTLING_MS);
   }
 
   #go(row) {

@@ -11,7 +11,7 @@ export class Evidence {
   #claims;
   #autosave;
   #withoutEvidence;
-  // A sentence that runs across two paragraphs has a piece in each.
+  // A sentence that runs across lines or paragraphs has a piece in each.
   #pieces;
 
   constructor({ form, text, claims, autosave, withoutEvidence }) {
@@ -22,8 +22,9 @@ export class Evidence {
     this.#pieces = [...text.querySelectorAll("[data-sentence]")];
     form.addEventListener("claimchange", () => this.show());
     text.addEventListener("click", ({ target }) => {
+      const piece = target.closest("[data-sentence]");
       // Selecting words must not mark their sentence.
-      if (this.#pieces.includes(target) && getSelection().isCollapsed) this.#toggle(target);
+      if (piece && getSelection().isCollapsed) this.#toggle(piece);
     });
     text.addEventListener("keydown", (event) => this.#onKey(event));
     text.addEventListener("focusout", ({ target }) => target !== text && leave(target));
@@ -53,12 +54,17 @@ export class Evidence {
       else delete dataset.evidence;
     }
     this.#text.classList.toggle("can-mark", this.#canMark);
-    document.querySelector("#evidence-hint").textContent = this.#hint;
+    const claim = document.createElement("bdi");
+    claim.textContent = this.#claims.latest.querySelector(".claim-text").textContent;
+    document.querySelector("#evidence-hint").replaceChildren(this.#hint, claim);
   }
 
   toggleKeys() {
     if (this.#hasFocus) return this.#claims.focusLatest();
-    const top = this.#text.getBoundingClientRect().top;
+    const { top, bottom } = this.#text.getBoundingClientRect();
+    const spoken = this.#text.querySelector("[aria-current] [data-sentence]");
+    const place = spoken?.getBoundingClientRect();
+    if (spoken && place.bottom > top && place.top < bottom) return this.#focus(spoken);
     const first =
       this.#text.querySelector(".marked") ??
       this.#pieces.find((piece) => piece.getBoundingClientRect().top >= top);
@@ -94,7 +100,7 @@ export class Evidence {
     if (!this.#hasFocus || event.ctrlKey || event.metaKey || event.altKey) return;
     // Sideways, the next sentence is the way that the text runs, whichever way the page does.
     const step = STEPS[key] ?? SIDEWAYS[key] * (target.matches(":dir(rtl)") ? -1 : 1);
-    if (step) this.#focus(this.#pieces[this.#pieces.indexOf(target) + step] ?? target);
+    if (step) this.#focus(this.#piecesOf(Number(target.dataset.sentence) + step)[0] ?? target);
     else if (key === " " || key === "enter") this.#toggle(target);
     else if (key === "escape") this.#claims.focusLatest();
     else return;
@@ -102,9 +108,16 @@ export class Evidence {
     event.stopPropagation();
   }
 
+  #piecesOf(sentence) {
+    return this.#pieces.filter((piece) => Number(piece.dataset.sentence) === sentence);
+  }
+
   // Only the sentence in focus is a checkbox, so that a screen reader reads the rest as prose.
   #focus(piece) {
+    const whole = this.#piecesOf(Number(piece.dataset.sentence));
+    for (const other of this.#pieces) other.classList.toggle("in-focus", whole.includes(other));
     piece.tabIndex = -1;
+    piece.setAttribute("aria-label", whole.map((part) => part.textContent).join(" "));
     piece.setAttribute("role", "checkbox");
     piece.setAttribute("aria-checked", piece.classList.contains("marked"));
     piece.focus({ preventScroll: true });
@@ -114,5 +127,5 @@ export class Evidence {
 }
 
 function leave(piece) {
-  for (const name of ["tabindex", "role", "aria-checked"]) piece.removeAttribute(name);
+  for (const name of ["tabindex", "role", "aria-checked", "aria-label"]) piece.removeAttribute(name);
 }

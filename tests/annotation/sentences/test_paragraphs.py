@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from annotation.sentences.paragraphs import paragraphs, sentences_by_paragraph
 from annotation.sentences.splitting import split_sentences
+from annotation.sentences.verses import verses_of
 
 PROSE = (
     "The zoo in London opened in 1828, and was meant for study. It kept its animals in rows of "
@@ -25,6 +26,19 @@ KEPT = {
         "This is the forest primeval, the murmuring pines and the hemlocks\n"
         "Bearded with moss, and in garments green, indistinct in the twilight\n"
         "Stand like Druids of eld, with voices sad and prophetic"
+    ),
+    "even verses in lower case": (
+        "the river carries what the mountain could no longer hold\n"
+        "and lays it down at evening by the doors of sleeping towns\n"
+        "where no one asks the water what it saw along the way here\n"
+        "or why it slows and widens when it smells the open sea\n"
+        "as if it had a reason to be sorry it had come so far"
+    ),
+    "even verses with stops": (
+        "the river carries what the mountain could no longer hold,\n"
+        "and lays it down. at evening, by the doors of sleeping towns\n"
+        "no one will ask the water what it saw along the way here,\n"
+        "or why it slows and widens when it smells the open sea."
     ),
     "dialogue": (
         "Ana: so what did you think when they first told you about the move\n"
@@ -51,6 +65,18 @@ def test_line_breaks_are_kept(text, ending):
 def test_hard_wrapped_prose_flows_again_beside_a_poem(prose, width):
     wrapped = textwrap.fill(prose, width)
     assert paragraphs(f"{wrapped}\n\n{KEPT['poem']}\n\n{wrapped}") == [prose, KEPT["poem"], prose]
+
+
+@pytest.mark.parametrize("poem", ["even verses in lower case", "long verses"])
+def test_wrapped_prose_may_quote_verses_that_nearly_reach_its_margin(poem):
+    wrapped = textwrap.fill(PROSE, 74)
+    verses = f"{KEPT[poem]}\nAnd that is all"
+    assert paragraphs(f"{wrapped}\n\n{verses}\n\n{wrapped}") == [PROSE, verses, PROSE]
+
+
+def test_many_full_lines_flow_again_without_any_punctuation():
+    spoken = " ".join([PROSE.lower().replace(".", "").replace(",", "")] * 3)
+    assert paragraphs(textwrap.fill(spoken, 56)) == [spoken]
 
 
 def test_dash_that_opens_a_wrapped_line_is_no_bullet():
@@ -99,3 +125,6 @@ def test_sentence_pieces_make_up_the_paragraphs_and_the_sentences(parts):
     for number, (start, end) in enumerate(split_sentences(text, "en")):
         pieces = [words for of in laid_out for _, owner, words in of if owner == number]
         assert " ".join(pieces).split() == text[start:end].split()
+    for pieces, paragraph in zip(laid_out, paragraphs(text), strict=True):
+        lines = ["".join(space + words for space, _, words in of) for _, of in verses_of(pieces)]
+        assert lines == paragraph.split("\n")
