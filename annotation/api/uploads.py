@@ -90,7 +90,7 @@ class LoadSerializer(serializers.Serializer[Any]):
     keep = serializers.ListField(
         child=serializers.CharField(),
         required=False,
-        help_text="The file's own columns, which exports carry and annotators never see.",
+        help_text="The file's own columns, for exports. Annotators see only those in `columns`.",
     )
     audience = serializers.ChoiceField(Audience.choices, required=False, help_text="Of votes.")
     replace = serializers.BooleanField(

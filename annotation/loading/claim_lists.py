@@ -1,6 +1,7 @@
 """Matches a file's rows with the stored claims of one speech, of a topic's side, or of all."""
 
 from collections.abc import Callable
+from difflib import get_close_matches
 from typing import Generic, TypeVar
 
 from annotation.loading.ids import derived_claim_key
@@ -12,6 +13,8 @@ from annotation.sentences.words import words_of
 
 # Two claims that share this much of their words may be one claim in two spellings.
 LEAST_OVERLAP = 0.5
+# One slip spoils that share in a claim of so few words, whose letters are compared as well.
+FEW_WORDS, LEAST_LIKENESS = 3, 0.75
 
 Stored = TypeVar("Stored", Pair, TopicClaim)
 
@@ -117,17 +120,22 @@ class ClaimList(Generic[Stored]):
         """Without an id, nothing ties a corrected text to the claim that it should replace."""
         if not self._added_without_id:
             return
-        stored = [claim for claim in self.by_key.values() if claim.pk]
+        stored = [claim for claim in self.by_key.values() if claim.pk and not claim.withdrawn_at]
         absent = {claim: set(words_of(claim.claim)) for claim in stored if not self.is_given(claim)}
+        short = {one.claim.casefold(): one for one, of in absent.items() if len(of) <= FEW_WORDS}
         # Where the file repeats the rest of the list, the new rows stand in for the absent ones.
         takes_a_place = len(stored) > len(absent) == len(self._added_without_id)
         for row in self._added_without_id if absent else ():
             words = set(words_of(row.text))
             overlaps = {one: len(words & of) / (len(words | of) or 1) for one, of in absent.items()}
             likest = max(overlaps, key=overlaps.__getitem__)
-            if takes_a_place or overlaps[likest] >= LEAST_OVERLAP:
+            if respelt := get_close_matches(row.text.casefold(), short, 1, LEAST_LIKENESS):
+                likest = short[respelt[0]]
+            if respelt or takes_a_place or overlaps[likest] >= LEAST_OVERLAP:
                 self._report.warnings.append(
                     f'{row.place}: "{row.text}" has no claim_id, so it is a new claim beside '
                     f'"{likest.claim}". To correct that one instead, give the row the claim_id '
                     f'"{likest.claim_key}". Once both are loaded, withdraw the wrong one.'
                 )
+            else:
+                self._report.new_without_id.append(row.place)

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from annotation.loading.claim_lists import ClaimList
 from annotation.loading.draft import Draft, PairName
 from annotation.loading.ids import derived_claim_key
-from annotation.loading.likely_columns import check_list
-from annotation.loading.report import EMPTIED, NewText, Place, Report
+from annotation.loading.kept import kept_as
+from annotation.loading.likely_columns import Doubts, check_lists, check_named_ids
+from annotation.loading.report import EMPTIED, OTHER_WORDS, NewText, Place, Report
 from annotation.loading.rows import ClaimRow
 from annotation.loading.shared_claims import FOR_ALL, SharedClaim, Side, plan_shared_claims
 from annotation.loading.usage import Use
 from annotation.models import Pair, Speech, TextCorrection, TopicClaim
-from annotation.tables import Table
+from annotation.tables.structures import as_prose
 from annotation.wording import plural, some_of
 
 
@@ -24,13 +25,12 @@ class _Stored(NamedTuple):
     note: str
 
 
-def plan_claims(
-    draft: Draft, rows: Sequence[ClaimRow], beside_lists: Sequence[Table], report: Report
-) -> None:
+def plan_claims(draft: Draft, rows: Sequence[ClaimRow], doubts: Doubts, report: Report) -> None:
     """Files may come in any order, in one load or several: the pairs end up the same."""
     speeches = draft.speeches
+    check_named_ids(doubts, speeches, report)
     shared_rows, own_rows = _grouped(draft, rows, report)
-    if [table for table in beside_lists if not check_list(table, speeches.values(), report)]:
+    if not check_lists(doubts, speeches.values(), report):
         shared_rows.pop(FOR_ALL, None)
         report.unreadable.add("claims")
     shared = plan_shared_claims(draft, shared_rows, own_rows, report)
@@ -123,9 +123,12 @@ def _pair_up(
 
 def _inherit(pairs: ClaimList[Pair], pair: Pair, claim: TopicClaim, row: ClaimRow | None) -> None:
     """What the speech's own list says of the claim comes first."""
+    if not pair.pk and pair.claim_key == claim.claim_key:
+        pair.withdrawn_at, pair.withdrawal_reason = claim.withdrawn_at, claim.withdrawal_reason
     note, kept = claim.note, claim.kept
     if not pair.from_topic:
-        note, kept = pair.note or note, {**(kept or {}), **(pair.kept or {})}
+        own_note = "" if pair.note == kept_as("note", kept) else pair.note
+        note, kept = own_note or note, {**(kept or {}), **(pair.kept or {})}
     if row is None:
         pair.note, pair.kept = note, kept or None
     else:
@@ -139,8 +142,12 @@ def _may_edit(
     if stored == (pair.claim_key, pair.claim, pair.note):
         return True
     new_text = partial(NewText, place, speech.key, stored.key, pair.pk)
-    if stored.note and not pair.note:
-        report.new_texts.append(new_text(stored.note, "", EMPTIED, TextCorrection.Part.NOTE))
+    kept = kept_as("note", pair.kept)
+    # A note that only moves to a kept column is not lost.
+    is_lost = bool(stored.note) and not pair.note and as_prose(kept or "") != stored.note
+    if is_lost:
+        why = EMPTIED if kept is None else OTHER_WORDS
+        report.new_texts.append(new_text(stored.note, "", why, TextCorrection.Part.NOTE))
     if not draft.usage.has(Use.PAIR_IN_BATCH, speech=speech.pk, pair=pair.pk):
         return True
     is_seen = draft.usage.has(Use.PAIR_SEEN_OR_A_TEST, speech=speech.pk, pair=pair.pk)
@@ -154,7 +161,7 @@ def _may_edit(
         return False
     if pair.claim != stored.text:
         report.new_texts.append(new_text(stored.text, pair.claim, obstacle))
-    if pair.note not in ("", stored.note):
+    if pair.note != stored.note and not is_lost:
         report.new_texts.append(
             new_text(stored.note, pair.note, obstacle, TextCorrection.Part.NOTE)
         )

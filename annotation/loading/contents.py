@@ -1,5 +1,6 @@
 from dataclasses import dataclass, field
 
+from annotation.loading.likely_columns import Doubts
 from annotation.loading.recordings import Recording
 from annotation.loading.rows import ClaimRow, KnownAnswerRow, SpeechRow
 from annotation.tables import Table
@@ -11,8 +12,9 @@ class Contents:
 
     speeches: list[SpeechRow] = field(default_factory=list)
     claims: list[ClaimRow] = field(default_factory=list)
-    # The other columns of each file whose claims would apply to every speech.
-    beside_lists: list[Table] = field(default_factory=list)
+    doubts: Doubts = field(default_factory=Doubts)
+    # Our columns for which the user has named one of theirs.
+    chosen: frozenset[str] = frozenset()
     known_answers: list[KnownAnswerRow] = field(default_factory=list)
     recordings: dict[str, Recording] = field(default_factory=dict)
     votes: Table | None = None

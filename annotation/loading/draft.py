@@ -113,6 +113,11 @@ class Draft:
         """First read once the speeches are planned."""
         return by_text(self.speeches.values())
 
+    @cached_property
+    def topics_with_claims(self) -> set[str]:
+        """Before the load."""
+        return {claim.topic for claim in self.topic_claims}
+
     def is_outdated(self) -> bool:
         """Whether anything that the files were checked against has changed, `usage` apart.
 

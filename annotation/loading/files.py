@@ -3,21 +3,33 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from itertools import product
 from pathlib import Path
 
 import pandas as pd
 
 from annotation.errors import FileError, InputError
 from annotation.limits import KEPT_COLUMNS, NAME_CHARACTERS
-from annotation.loading.layouts import ASIDES, DISPENSABLE, KEEPING, LAYOUTS, PROSE, Layout, is_list
-from annotation.loading.likely_columns import check_for_speech_ids
+from annotation.loading.layouts import (
+    DISPENSABLE,
+    HIDABLE,
+    KEEPING,
+    LAYOUTS,
+    PROSE,
+    SHOWN,
+    Layout,
+    is_list,
+)
+from annotation.loading.likely_columns import Doubts, check_for_speech_ids
 from annotation.loading.report import Place, Report
 from annotation.tables import Table, clean_ids, read_table
 from annotation.tables.cells import lookalike_warnings
-from annotation.tables.headers import is_spelling_of
+from annotation.tables.headers import draws_on, is_spelling_of
 from annotation.task.definition import Task
 
 ID_COLUMNS = ["speech_id", "claim_id", "annotator"]
+# Of a speeches file. A would-be list is compared with the project's own ids and texts.
+NO_TIES = ["speech_id", "text", "stance", "claims"]
 
 
 @dataclass
@@ -27,8 +39,7 @@ class FileReader:
     report: Report
     encoding: str | None = None
     keep: Sequence[str] = ()
-    # Of the claims files that name neither a speech nor a topic, the columns that are not ours.
-    beside_lists: list[Table] = field(default_factory=list)
+    doubts: Doubts = field(default_factory=Doubts)
     _renamed: set[str] = field(default_factory=set)
     _kept: set[str] = field(default_factory=set)
     _keepable: set[str] = field(default_factory=set)
@@ -72,7 +83,8 @@ class FileReader:
         self.report.warnings += [f"{table.name}: {warning}" for warning in table.warnings]
         # With a folder of audio, the ids name the recordings and their transcripts.
         is_whole = (has_audio and "speech_id" in table.frame) or self._has_columns(table, layout)
-        if not (is_whole and self._may_lack_ids(table, kind, ours)):
+        is_clear = is_whole and self._has_two_ids(table) and self._may_hide(table, kind)
+        if not (is_clear and self._may_lack_ids(table, kind, ours)):
             self.report.unreadable.add(kind)
             return None
         if table.frame.empty and not table.faults:
@@ -80,19 +92,68 @@ class FileReader:
         frame = table.frame.filter(ours)
         for name in frame.columns.intersection([*ID_COLUMNS, "stance"]):
             frame[name] = clean_ids(frame[name])
+        if kind == "speeches":
+            self.doubts.beside_speeches = table.frame.drop(columns=NO_TIES, errors="ignore")
+        elif kind == "claims" and "speech_id" in table.renamed and "claim_id" not in frame:
+            self.doubts.note_ids(table.name, self.renames["speech_id"], frame["speech_id"])
         for name in frame.columns.intersection([*ID_COLUMNS, "model"]):
-            doubts = lookalike_warnings(name, pd.Index(frame[name].unique()))
-            self.report.warnings += [f"{table.name}: {doubt}" for doubt in doubts]
+            alike = lookalike_warnings(name, pd.Index(frame[name].unique()))
+            self.report.warnings += [f"{table.name}: {warning}" for warning in alike]
         return replace(table, frame=frame)
 
     def _is_unwanted(self, ours: str) -> bool:
-        """Annotators never see a kept column, even if it happens to be called note or context."""
+        """Annotators never see a kept column, even if it happens to be called note or topic."""
         if ours in self.renames:
             return ours in DISPENSABLE and not self.renames[ours]
-        return ours in ASIDES and self._is_kept(ours)
+        return ours in HIDABLE and self._is_kept(ours)
 
     def _is_kept(self, name: str) -> bool:
         return any(is_spelling_of(name, kept) for kept in self.keep)
+
+    def _may_hide(self, table: Table, kind: str) -> bool:
+        """Whether the file can be loaded without the kept columns that annotators would see."""
+        place, faults = Place(table.name, None), len(self.report.faults)
+        for ours, kept in product(SHOWN.get(kind, ()), table.copies.columns):
+            if ours in table.renamed:
+                if draws_on(self.renames[ours], kept):
+                    self.report.warnings.append(
+                        f'{place}: annotators will see the kept column "{kept}", since you also '
+                        f"chose it as the {ours}."
+                    )
+            elif ours not in HIDABLE and is_spelling_of(ours, kept):
+                self.report.fault(
+                    place,
+                    f'"{kept}" cannot be kept from annotators, since it is what they judge. '
+                    "Do not keep it: exports have it already.",
+                )
+        is_by_topic = kind == "claims" and is_list(table.frame.filter(["speech_id", "text"]))
+        if is_by_topic and "topic" not in self.renames and self._keeps_a_topic(table):
+            self.report.fault(
+                place,
+                "its topics would tie the claims to speeches, but a kept topic is hidden and ties "
+                "nothing. Do not keep it, or give each claim a speech_id. If the claims apply to "
+                "every speech, leave the topic out (--column topic=).",
+            )
+        return len(self.report.faults) == faults
+
+    def _keeps_a_topic(self, table: Table) -> bool:
+        kept = table.copies.items()
+        return any(is_spelling_of(str(name), "topic") and of.ne("").any() for name, of in kept)
+
+    def _has_two_ids(self, table: Table) -> bool:
+        """Whether the speech's id and the claim's are not taken from one column."""
+        if not {"speech_id", "claim_id"} <= table.renamed:
+            return True
+        theirs = self.renames["claim_id"]
+        if is_one := is_spelling_of(theirs, self.renames["speech_id"]):
+            self.report.fault(
+                Place(table.name, None),
+                f'"{theirs}" cannot be both the speech_id and the claim_id. Load the speeches '
+                "first. Then load this file by itself, and say only that the column names each "
+                f"claim, as in a list for every speech (--column claim_id={theirs}), or only that "
+                f"it names each row's speech (--column speech_id={theirs}).",
+            )
+        return not is_one
 
     def check_renames(self) -> None:
         """A mistyped header for an optional column would otherwise drop that column silently."""
@@ -124,7 +185,7 @@ class FileReader:
             unkept = [name for name in others.columns if not self._is_kept(name)]
             return check_for_speech_ids(table, others[unkept], self.report)
         if kind == "claims" and is_list(frame.filter(ours)):
-            self.beside_lists.append(Table(table.name, others))
+            self.doubts.beside_lists.append(Table(table.name, others))
         return True
 
     def _has_columns(self, table: Table, layout: Layout) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from annotation.models import Pair, Speech, TopicClaim
+from annotation.tables.headers import is_spelling_of
 
 Kept = Mapping[str, str]
 
@@ -14,6 +15,12 @@ def keep(holder: Speech | Pair | TopicClaim, columns: Kept | None) -> bool:
         return False
     holder.kept = {**stored, **columns}
     return True
+
+
+def kept_as(ours: str, columns: Kept | None) -> str | None:
+    """The value of the kept column that has the name of one of ours, if there is one."""
+    named = (value for name, value in (columns or {}).items() if is_spelling_of(name, ours))
+    return next(named, None)
 
 
 def differing(one: Kept, other: Kept) -> list[str]:

@@ -10,13 +10,15 @@ from annotation.task.definition import Task
 
 # They hold true or false, and may take the place of a label.
 YES_OR_NO_COLUMNS = ("positive", paper.MENTIONED)
-# What annotators are shown beside a speech or a claim.
 ASIDES = ("context", "note")
+# What annotators are shown beside a speech or a claim, unless the column is kept.
+HIDABLE = ("topic", *ASIDES)
+# What they are shown of each kind of file whose own columns can be kept.
+SHOWN = {"speeches": ("text", "topic", "context"), "claims": ("claim", "note")}
 # A file's column of that name may be of no concern to us, and can be left out.
 DISPENSABLE = ("topic", "stance", "transcript", *ASIDES)
 PROSE = ("text", *ASIDES)
-# The kinds of file whose own columns can be kept.
-KEEPING = ("speeches", "claims")
+KEEPING = tuple(SHOWN)
 
 
 @dataclass(frozen=True)

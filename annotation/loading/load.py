@@ -15,11 +15,18 @@ from annotation.loading.claims import plan_claims
 from annotation.loading.contents import Contents
 from annotation.loading.draft import LOADED, Draft
 from annotation.loading.files import FileReader
+from annotation.loading.hiding import check_nothing_kept_is_shown
 from annotation.loading.identifying import identified
 from annotation.loading.known_answers import plan_known_answers
 from annotation.loading.recordings import find_recordings, put_in_place, staged
 from annotation.loading.references import plan_reference
-from annotation.loading.replacing import Replacing, SeenTextsError, correct, refusals
+from annotation.loading.replacing import (
+    Replacing,
+    SeenTextsError,
+    correct,
+    refusals,
+    warn_of_nothing_replaced,
+)
 from annotation.loading.report import Report, Tracker, untracked
 from annotation.loading.speech_files import read_speech_files
 from annotation.loading.speeches import plan_speeches
@@ -136,7 +143,7 @@ def read_files(
     """The slow part of a load, which decodes all the audio. Hold no lock meanwhile."""
     report = Report(track=track)
     reader = FileReader(sources.renames, task, report, sources.encoding, sources.keep)
-    contents = Contents(beside_lists=reader.beside_lists)
+    contents = Contents(doubts=reader.doubts, chosen=frozenset(sources.renames))
     if sources.speech_files:
         contents.speeches, contents.recordings = read_speech_files(
             sources.speech_files,
@@ -189,6 +196,8 @@ def _checked_plan(
         raise FileError(_in_reading_order([*report.faults, *without_leave]))
     if without_leave:
         raise SeenTextsError(_in_reading_order(without_leave), report.new_texts)
+    if replacing:
+        warn_of_nothing_replaced(report)
     report.warnings = list(dict.fromkeys(report.warnings))
     return draft, report
 
@@ -197,9 +206,10 @@ def _plan(project: Project, contents: Contents, report: Report) -> Draft:
     # Good rows are planned even beside faulty ones, since later files are checked against them.
     draft = Draft(project, contents)
     contents = identified(draft, contents, report)
+    check_nothing_kept_is_shown(draft, contents, report)
     plan_speeches(draft, contents.speeches, contents.recordings, report)
     if contents.speeches or contents.claims:
-        plan_claims(draft, contents.claims, contents.beside_lists, report)
+        plan_claims(draft, contents.claims, contents.doubts, report)
     if contents.has_texts:
         plan_known_answers(draft, contents.known_answers, report)
     if contents.reference:

@@ -27,5 +27,6 @@ def give_tests_their_notes(draft: Draft, report: Report) -> None:
     if bare:
         report.warnings.append(
             f"{plural(len(bare), 'test has', 'tests have')} no note although every claim of the "
-            f"speech has one, which gives it away ({some_of(bare, 2)}). Add a note to the tests."
+            f"speech has one ({some_of(bare, 2)}). Such tests are left out of the units until "
+            "they have a note."
         )

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 
 from annotation.corrections.texts import correct_texts
 from annotation.errors import Fault, FileError
-from annotation.loading.report import EMPTIED, NewText
+from annotation.loading.report import EMPTIED, NewText, Report
 from annotation.log import Actor
 from annotation.models import Project, TextCorrection
+from annotation.wording import plural
 
 
 @dataclass(frozen=True)
@@ -41,11 +42,25 @@ def refusals(texts: Sequence[NewText], replacing: Replacing | None) -> list[Faul
     return [Fault(*text.place, _refusal(text)) for text in texts if text.obstacle]
 
 
+def warn_of_nothing_replaced(report: Report) -> None:
+    if places := list(dict.fromkeys(report.new_without_id)):
+        report.warnings.append(
+            f"{plural(len(places), 'row has', 'rows have')} a new text and no id, and so replaced "
+            f"nothing (the first is {places[0]}). To correct a stored text, give its row the "
+            "speech_id or claim_id that exports show. Once both are loaded, withdraw the wrong one."
+        )
+
+
 def _refusal(text: NewText) -> str:
     if text.obstacle == EMPTIED:
         return (
             f"this would remove {_named(text)}, since {EMPTIED}. Fill it in, leave the column "
             "out, or load it as a correction (--replace)."
+        )
+    if not text.after:
+        return (
+            f"keeping this column would hide {_named(text)}, but {text.obstacle}. "
+            "Load it as a correction (--replace), or do not keep the column."
         )
     return (
         f"this would change {_named(text)}, but {text.obstacle}. "

@@ -22,6 +22,8 @@ SUBJECT_OF = {
 SINGULAR = {"speeches": "speech", "claims for every speech": "claim for every speech"}
 # The obstacle to a change that would otherwise pass unseen.
 EMPTIED = "its cell is empty"
+# The obstacle to hiding a context or a note that may have come from another column.
+OTHER_WORDS = "the kept column has other words"
 
 
 class Tracker(Protocol):
@@ -70,6 +72,8 @@ class Report:
     new_texts: list[NewText] = field(default_factory=list)
     # What correcting those does to the work, in sentences.
     consequences: list[str] = field(default_factory=list)
+    # The rows that have no id and resemble nothing stored, beside stored ones that no row names.
+    new_without_id: list[Place] = field(default_factory=list)
     # What is already reported as faulty, so that rows which refer to it are not blamed as well.
     unreadable: set[str] = field(default_factory=set)
     faulty_speeches: set[str] = field(default_factory=set)
@@ -88,6 +92,7 @@ class Report:
             added=self.added.copy(),
             changed=self.changed.copy(),
             new_texts=self.new_texts.copy(),
+            new_without_id=self.new_without_id.copy(),
         )
 
     def fault(self, place: Place, message: str) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from annotation import limits
 from annotation.loading.ids import DerivedKey, derived_speech_key
-from annotation.loading.kept import Kept, differing
+from annotation.loading.kept import Kept, differing, kept_as
 from annotation.loading.labels import GivenLabel, label_column
 from annotation.loading.layouts import is_list
 from annotation.loading.report import Place, Report
@@ -122,10 +122,10 @@ class Cells:
     ) -> ClaimRow:
         text = self.text("claim", limits.CLAIM_CHARACTERS, required=needs_text)
         key = self.key("claim_id", required=False)
-        note = self.aside("note", limits.NOTE_CHARACTERS)
-        return ClaimRow(
-            self.place, key, text, fingerprint(text), speech, topic, stance, note, self.kept()
-        )
+        note, kept = self.aside("note", limits.NOTE_CHARACTERS), self.kept()
+        if note is None and kept_as("note", kept) is not None:
+            note = ""  # An earlier load may have shown it.
+        return ClaimRow(self.place, key, text, fingerprint(text), speech, topic, stance, note, kept)
 
 
 def _rows(table: Table, report: Report) -> Iterator[Cells]:

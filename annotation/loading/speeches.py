@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 
 from annotation.loading.draft import Draft
-from annotation.loading.kept import keep
+from annotation.loading.kept import keep, kept_as
 from annotation.loading.recordings import Recording
-from annotation.loading.report import EMPTIED, NewText, Place, Report
+from annotation.loading.report import EMPTIED, OTHER_WORDS, NewText, Place, Report
 from annotation.loading.rows import SpeechRow
 from annotation.loading.timings import cues_after, warn_of_unmatched_files
 from annotation.loading.usage import Use
 from annotation.models import Speech, TextCorrection
+from annotation.tables.structures import as_prose
 from annotation.transcripts.cues import cues_from
 
 
@@ -39,7 +40,8 @@ def plan_speeches(
         changes_side = bool(row.stance and speech.stance) and row.stance != speech.stance
         moves = changes_side or row.topic not in ("", speech.topic)
         side = (speech.topic, speech.stance)
-        if _update_context(draft, speech, row, report) | keep(speech, row.kept):
+        hidden = _hide_context(draft, speech, row, report) | _hide_topic(draft, speech, row, report)
+        if hidden | _update_context(draft, speech, row, report) | keep(speech, row.kept):
             changed[speech.pk] = speech
         if _update(draft, speech, row, report, moves=moves):
             changed[speech.pk] = speech
@@ -94,6 +96,41 @@ def _update_context(draft: Draft, speech: Speech, row: SpeechRow, report: Report
         )
     speech.context = row.context
     return True
+
+
+def _hide_context(draft: Draft, speech: Speech, row: SpeechRow, report: Report) -> bool:
+    """Say whether it loses a context whose column is now kept."""
+    kept = kept_as("context", row.kept) if speech.context and row.context is None else None
+    if kept is None:
+        return False
+    is_same = as_prose(kept) == speech.context
+    if not is_same or draft.usage.has(Use.SPEECH_IN_BATCH, speech=speech.pk):
+        obstacle = _obstacle(draft, speech) if is_same else OTHER_WORDS
+        texts, part = (speech.context, ""), TextCorrection.Part.CONTEXT
+        report.new_texts.append(
+            NewText(row.place, speech.key, "", speech.pk, *texts, obstacle, part)
+        )
+    speech.context = ""
+    return True
+
+
+def _hide_topic(draft: Draft, speech: Speech, row: SpeechRow, report: Report) -> bool:
+    """Say whether it loses a topic whose column is now kept."""
+    if row.topic or not speech.topic or not kept_as("topic", row.kept):
+        return False
+    if speech.topic in draft.topics_with_claims:
+        why = "that topic has claims, which the speech would lose"
+    elif draft.usage.has(Use.SPEECH_SEEN, speech=speech.pk):
+        why = "annotators have already seen it"
+    else:
+        speech.topic = ""
+        return True
+    report.fault(
+        row.place,
+        f'keeping this column would hide the topic of speech "{speech}", but {why}. Do not keep '
+        "the column, or withdraw the speech and load it under a new id.",
+    )
+    return False
 
 
 def _obstacle(draft: Draft, speech: Speech) -> str:

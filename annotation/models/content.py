@@ -149,10 +149,11 @@ class Claim(models.Model):
         return self.claim
 
 
-class TopicClaim(Claim, KeepsColumns):
+class TopicClaim(Claim, Withdrawable, KeepsColumns):
     """A candidate for a topic's speeches of one stance, and a hidden test for the others.
 
-    Without a topic, it is on the list that applies to every speech.
+    Without a topic, it is on the list that applies to every speech. Only such a one can be
+    withdrawn, and the pairs that are withdrawn with it have the same `withdrawn_at`.
     """
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="topic_claims")

@@ -39,7 +39,9 @@ class MaterialFinder:
             self._candidates[speech][fingerprint] = pk
         noted = pairs.exclude(note="").values_list("speech")
         self._notes = Counter(dict(noted.annotate(Count("fingerprint", distinct=True))))
-        self._listed = {claim.fingerprint for claim in self._topic_claims[""]}
+        self._listed = set(
+            project.topic_claims.filter(topic="").values_list("fingerprint", flat=True)
+        )
 
         withdrawn = pairs.filter(withdrawn_at__isnull=False)
         self._withdrawn = set(withdrawn.values_list("speech", "fingerprint"))

@@ -22,6 +22,11 @@ def names_within(name: str) -> list[str]:
     return [part.partition(INSIDE)[0] for part in name.split(JOIN)]
 
 
+def draws_on(name: str, column: str) -> bool:
+    """Whether `name` is that column, or is built from it."""
+    return any(is_spelling_of(column, of) for of in (name, *name.split(JOIN), *names_within(name)))
+
+
 def _key(name: str) -> str:
     return WORD_BREAK.sub("", name.strip(PADDING)).casefold()
 

@@ -31,6 +31,9 @@ class TargetSerializer(TrialSerializer):
 
 
 class WithdrawalSerializer(TargetSerializer):
+    speech_id = serializers.CharField(
+        required=False, help_text="Left out for a claim of the list for every speech."
+    )
     reason = serializers.CharField(
         default="", allow_blank=True, max_length=MAX_CHARACTERS, help_text="For the log."
     )
@@ -102,24 +105,24 @@ class Corrections(ListModelMixin, Resource):
 
 
 class Withdrawing(Resource):
-    """The actions that `Speeches` has on a speech or on one of its pairs."""
+    """The actions that `Speeches` has on a speech, on one of its pairs, or on a list's claim."""
 
     @extend_schema(request=WithdrawalSerializer, responses=EffectSerializer)
     @action(methods=["POST"], detail=False)
     def withdraw(self, request: Request, slug: str) -> Response:
-        """Take a speech or a pair out of the work and the results. Work and pay stay."""
+        """Take a speech or a claim out of the work and the results. Work and pay stay."""
         return act_on_target(self, withdrawing.withdraw, WithdrawalSerializer)
 
     @extend_schema(request=WithdrawalSerializer, responses=EffectSerializer)
     @action(methods=["POST"], detail=False)
     def restore(self, request: Request, slug: str) -> Response:
-        """Put a withdrawn speech or pair back."""
+        """Put a withdrawn speech or claim back."""
         return act_on_target(self, withdrawing.restore, WithdrawalSerializer)
 
     @extend_schema(request=WithdrawalSerializer, responses=EffectSerializer)
     @action(methods=["POST"], detail=False, url_path="delete", url_name="delete")
     def delete_unseen(self, request: Request, slug: str) -> Response:
-        """Delete a speech or a pair that nobody has seen."""
+        """Delete a speech or a claim that nobody has seen."""
         return act_on_target(self, delete_unseen, WithdrawalSerializer)
 
 
@@ -127,9 +130,9 @@ def act_on_target(
     resource: Resource, act: Callable[..., Effect], serializer: type[TargetSerializer]
 ) -> Response:
     access, asked = resource.access, parse(resource.request, serializer)
-    target = withdrawing.find_target(
+    target = withdrawing.find_removable(
         project=access.project,
-        speech_id=asked.pop("speech_id"),
+        speech_id=asked.pop("speech_id", None),
         claim_id=asked.pop("claim_id", None),
     )
     return Response(EffectSerializer(act(target=target, actor=access.account, **asked)).data)

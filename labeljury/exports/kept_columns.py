@@ -77,9 +77,8 @@ class KeptColumns:
         nouns = nouns_of(self._project.task)
         for name, column in columns.items():
             owner = nouns.speech if column.of_speeches else nouns.claim
-            meaning = (
-                f"The {owner}'s “{column.given_name}” in the loaded files, hidden from annotators"
-            )
+            # Not called hidden: it may also be a text, or have been shown before it was kept.
+            meaning = f"The {owner}'s “{column.given_name}” in the loaded files"
             schema = schema.append(pa.field(name, schemas.TEXT, metadata={"meaning": meaning}))
         step = self._rows_at_a_time
         parts = (rows.iloc[at : at + step] for rows in chunks for at in range(0, len(rows), step))

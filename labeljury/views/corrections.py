@@ -1,6 +1,7 @@
 """Withdrawing, restoring, deleting and correcting a speech, or with `?pair=` one of its pairs.
 
-Each page shows what it will change before it does.
+With `&list` too, the first three act on that claim in every speech. Each page shows what it will
+change before it does.
 """
 
 from collections.abc import Callable
@@ -14,9 +15,9 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
 from annotation.corrections import texts, withdrawing
-from annotation.corrections.withdrawing import Target, speech_of
+from annotation.corrections.withdrawing import Removable, Target, speech_of
 from annotation.errors import ConflictError
-from annotation.models import Pair
+from annotation.models import Pair, Speech, TopicClaim
 from annotation.people.access import Access, Right
 from annotation.planning.effects import Effect
 from annotation.serving.feedback import MAX_CHARACTERS
@@ -51,26 +52,17 @@ class TextForm(EditForm):
 
 @page(Right.MANAGE, WITH_FORM)
 def withdraw(request: HttpRequest, access: Access, speech_id: int) -> HttpResponse:
-    target = _target(request, access, speech_id)
-    form = WithdrawalForm(posted(request), stored=_facts(target))
-    act = partial(withdrawing.withdraw, target=target, actor=access.account)
-    return _confirm(request, access, target, form, act, "withdraw")
+    return _take_back(request, access, speech_id, WithdrawalForm, withdrawing.withdraw, "withdraw")
 
 
 @page(Right.MANAGE, WITH_FORM)
 def restore(request: HttpRequest, access: Access, speech_id: int) -> HttpResponse:
-    target = _target(request, access, speech_id)
-    form = EditForm(posted(request), stored=_facts(target))
-    act = partial(withdrawing.restore, target=target, actor=access.account)
-    return _confirm(request, access, target, form, act, "restore")
+    return _take_back(request, access, speech_id, EditForm, withdrawing.restore, "restore")
 
 
 @page(Right.MANAGE, WITH_FORM)
 def delete(request: HttpRequest, access: Access, speech_id: int) -> HttpResponse:
-    target = _target(request, access, speech_id)
-    form = EditForm(posted(request), stored=_facts(target))
-    act = partial(unseen.delete_unseen, target=target, actor=access.account)
-    return _confirm(request, access, target, form, act, "delete")
+    return _take_back(request, access, speech_id, EditForm, unseen.delete_unseen, "delete")
 
 
 @page(Right.MANAGE, ("POST",))
@@ -118,6 +110,22 @@ def correct(request: HttpRequest, access: Access, speech_id: int) -> HttpRespons
     )
 
 
+def _take_back(
+    request: HttpRequest,
+    access: Access,
+    speech_id: int,
+    form_class: type[EditForm],
+    operation: Callable[..., Effect],
+    verb: str,
+) -> HttpResponse:
+    target, listed = _target(request, access, speech_id), None
+    if isinstance(target, Pair) and "list" in request.GET:
+        listed = get_object_or_404(withdrawing.list_of(access.project), claim_key=target.claim_key)
+    form = form_class(posted(request), stored=_facts(listed or target, speech_of(target)))
+    act = partial(operation, target=listed or target, actor=access.account)
+    return _confirm(request, access, target, form, act, verb, listed)
+
+
 def _confirm(
     request: HttpRequest,
     access: Access,
@@ -125,8 +133,10 @@ def _confirm(
     form: EditForm,
     act: Callable[..., Effect],
     verb: str,
+    listed: TopicClaim | None = None,
 ) -> HttpResponse:
     context = _about(target)
+    context |= {"listed": listed, "noun": withdrawing.NOUNS[type(listed or target)]}
     if form.is_valid():
         is_gone = verb == "delete" and not context["pair"]
         onward = reverse("speeches", args=[access.project.slug]) if is_gone else context["back"]
@@ -137,7 +147,7 @@ def _confirm(
         context["effect"] = act(dry_run=True)
     except ConflictError as error:
         context["obstacle"] = str(error)
-    context["may_delete"] = verb == "withdraw" and not unseen.has_been_seen(target)
+    context["may_delete"] = verb == "withdraw" and not unseen.has_been_seen(listed or target)
     return show(request, access, "labeljury/take_back.html", form=form, verb=verb, **context)
 
 
@@ -159,11 +169,11 @@ def _id_in(request: HttpRequest, name: str) -> int:
     return int(given) if given.isdecimal() else 0
 
 
-def _facts(target: Target) -> dict[str, Any]:
+def _facts(target: Removable, speech: Speech) -> dict[str, Any]:
     since = target.withdrawn_at
     return {
         "Withdrawn": f"since {since:%Y-%m-%d %H:%M:%S} UTC" if since else False,
-        "The speech's version": speech_of(target).version,
+        "The speech's version": speech.version,
     }
 
 

@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from aggregation.labels.pair_votes import marked_sentences, tally_of, votes_on
+from annotation.corrections.withdrawing import list_of
 from annotation.models import Audio, Pair, Speech
 from annotation.people.access import Access, Right
 from annotation.people.public_links import audio_path
@@ -60,6 +61,7 @@ def speech(request: HttpRequest, access: Access, speech_id: int) -> HttpResponse
     if opened and "page" not in request.GET:
         ids = [str(pk) for pk in pairs.values_list("pk", flat=True)]
         rows = rows.paginator.page(ids.index(opened) // ROWS_PER_PAGE + 1 if opened in ids else 1)
+    listed = dict(list_of(access.project).values_list("claim_key", "withdrawn_at"))
     votes = votes_on(access.project, list(rows), name_field=access.name_field)
     return show(
         request,
@@ -80,6 +82,8 @@ def speech(request: HttpRequest, access: Access, speech_id: int) -> HttpResponse
             )
             for pair in rows
         ],
+        listed=listed,
+        withdrawn_from_list={key for key, since in listed.items() if since},
         by_agreement=by_agreement,
         opened=opened,
     )

@@ -64,7 +64,7 @@ class Command(ProductCommand):
             metavar="COLUMN,...",
             action="append",
             default=[],
-            help="your own columns of speeches or claims, for the exports and never for annotators",
+            help="your own columns of speeches or claims, for the exports and not for annotators",
         )
         add_encoding_option(parser)
         parser.add_argument(

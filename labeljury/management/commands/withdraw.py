@@ -2,19 +2,23 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.corrections.withdrawing import find_target, restore, withdraw
+from annotation.corrections.withdrawing import find_removable, restore, withdraw
 from labeljury.management.base import ProductCommand, add_dry_run_option, effect_lines
 from labeljury.projects.lifecycle import find_project
 from labeljury.projects.unseen import delete_unseen
 
 
 class Command(ProductCommand):
-    help = "Take a speech or a pair out of the work and the results, or put it back."
+    help = "Take a speech or a claim out of the work and the results, or put it back."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("slug", metavar="SLUG")
-        parser.add_argument("--speech", metavar="ID", required=True)
-        parser.add_argument("--claim", metavar="ID", help="only this claim of the speech")
+        parser.add_argument("--speech", metavar="ID")
+        parser.add_argument(
+            "--claim",
+            metavar="ID",
+            help="only this claim of the speech; without --speech, a list's claim in every speech",
+        )
         parser.add_argument("--reason", metavar="TEXT", default="", help="for the log")
         instead = parser.add_mutually_exclusive_group()
         instead.add_argument("--undo", action="store_true", help="restore it")
@@ -24,7 +28,7 @@ class Command(ProductCommand):
         add_dry_run_option(parser)
 
     def handle(self, *, slug: str, reason: str, dry_run: bool, **options: Any) -> None:
-        target = find_target(
+        target = find_removable(
             project=find_project(slug), speech_id=options["speech"], claim_id=options["claim"]
         )
         if options["undo"]:

@@ -74,3 +74,25 @@ def test_line_breaks_are_kept(run_load):
     )
     stored = Pair.objects.values_list("speech__text", "claim").get()
     assert stored == ("A: Hello.\n\n  B: Bye.", "One:\n- two")
+
+
+REVIEWS = "text\nThe room was {} and the staff were kind to all of us.\nBad food.\n"
+
+
+@pytest.mark.parametrize("options", [(), ("--replace",)])
+def test_corrected_speech_without_an_id_is_reported_with_the_id_that_corrects_it(run_load, options):
+    run_load(speeches=REVIEWS.format("spotles"))
+    key = Speech.objects.earliest("pk").key
+    said = run_load(*options, "--dry-run", speeches=REVIEWS.format("spotless"))
+    assert ("replaces nothing" in said, f'the speech_id "{key}"' in said) == (True, True)
+    run_load(*options, speeches=f"speech_id,text\n{key},The room was spotless.\n")
+    assert Speech.objects.count() == 2
+
+
+def test_replacing_says_when_new_texts_replace_nothing(run_load):
+    run_load(speeches="text\nBad fod.\n", claims="claim\nPay\n")
+    files = {"speeches": "text\nBad food.\n", "claims": "claim\nWages\n"}
+    assert "replace" not in run_load("--dry-run", **files)
+    assert "2 rows have a new text and no id, and so replaced nothing" in run_load(
+        "--replace", **files
+    )
