@@ -176,7 +176,7 @@ def _label(table: _Table) -> TaskLabel:
     key = table.text("key")
     missing = "" if key or len(table.faults) > n_faults else "Give a caption, a key or both."
     caption = table.text("caption", if_missing=missing) or key
-    key = key or _key_for(caption)
+    key = key or key_for(caption)
     if key.casefold() == ANY_POSITIVE:
         table.refuse("key", f'"{key}" is reserved for all the positive labels. Choose another.')
     elif caption and not _can_name_a_column(key):
@@ -195,8 +195,12 @@ def _can_name_a_column(key: str) -> bool:
     return bool(rest) and all(map(_is_letter_or_digit, rest))
 
 
-def _key_for(caption: str) -> str:
-    if caption.removeprefix("-").isdecimal():
+def is_number(text: str) -> bool:
+    return text.removeprefix("-").isdecimal()
+
+
+def key_for(caption: str) -> str:
+    if is_number(caption):
         return caption[:LABEL_KEY_CHARACTERS]
     words = "".join(one if _is_letter_or_digit(one) else " " for one in caption.lower()).split()
     return "_".join(words)[:LABEL_KEY_CHARACTERS].rstrip("_")

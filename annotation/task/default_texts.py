@@ -67,10 +67,10 @@ def _answers(labels: Sequence[TaskLabel], guide: guides.Guide) -> Iterator[str]:
     headings = {2: _("The two answers"), 3: _("The three answers")}
     yield "## " + headings.get(len(labels), _("The answers"))
     rows = [(_bold(one), guide.occasions.get(one.key, as_markdown(one.help))) for one in labels]
-    if any(occasion for _caption, occasion in rows):
+    if all(occasion for _caption, occasion in rows):
         yield _table([_("Answer"), _("Choose it when")], rows)
     else:
-        yield _bullets(map(_bold, labels))
+        yield _bullets(": ".join(filter(None, row)) for row in rows)
 
 
 def _examples(labels: Sequence[TaskLabel], worked: guides.Worked) -> Iterator[str]:

@@ -84,10 +84,13 @@ def translated(task: Task, *, former_language: str = ENGLISH) -> Task:
 def _moved(task: Task, source: Task, target: Task) -> Task:
     """What the task has of `source` becomes what `target` has in its place."""
     versions = {old.key: (old, new) for old, new in zip(source.labels, target.labels, strict=True)}
+    # A label that was given another caption, and with it another key, may still have its help.
+    helps = {old.help: new.help for old, new in versions.values()}
 
     def moved(label: TaskLabel) -> TaskLabel:
         old, new = versions.get(label.key, (label, label))
-        return replace(label, **_shared(label, old, new, ("caption", "help")))
+        caption = new.caption if label.caption == old.caption else label.caption
+        return replace(label, caption=caption, help=helps.get(label.help, label.help))
 
     labels = tuple(map(moved, task.labels))
     return replace(task, labels=labels, **_shared(task, source, target, _WORDS))

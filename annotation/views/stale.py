@@ -72,23 +72,26 @@ class EditForm(forms.Form):
         """Bring the untouched fields up to date, and describe the changes that stand in the way."""
         if SEEN not in self.data:
             return [gettext(UNKNOWN)]
-        seen, conflicts = _unsigned(self.data[SEEN]), []
-        self.data = data = self.data.copy()  # type: ignore[attr-defined]
-        for name, now in self.stored.items():
-            if name not in self.fields:
-                if seen.get(name, now) != now:
-                    conflicts.append(_change(name, seen[name], now))
-                continue
-            field = self[name]
-            if name in seen and self._same(name, seen[name], now):
-                continue
-            is_untouched = name not in seen or self._same(name, field.data, seen[name])
-            if is_untouched and not self.is_one_decision:
-                data.setlist(field.html_name, now if isinstance(now, list) else [now])
-            elif not self._same(name, field.data, now):
-                captions = (self._caption(name, value) for value in (seen.get(name), now))
-                conflicts.append(_change(str(field.label), *captions))
-        return conflicts
+        seen = _unsigned(self.data[SEEN])
+        self.data = self.data.copy()  # type: ignore[attr-defined]
+        return [change for name in self.stored for change in self.merge_value(name, seen)]
+
+    def merge_value(self, name: str, seen: Mapping[str, Any]) -> list[str]:
+        """Override it for a stored value that is spread over several fields."""
+        now = self.stored[name]
+        if name not in self.fields:
+            return [described_change(name, seen[name], now)] if seen.get(name, now) != now else []
+        field = self[name]
+        if name in seen and self._same(name, seen[name], now):
+            return []
+        is_untouched = name not in seen or self._same(name, field.data, seen[name])
+        if is_untouched and not self.is_one_decision:
+            values = now if isinstance(now, list) else [now]
+            self.data.setlist(field.html_name, values)  # type: ignore[attr-defined]
+        elif not self._same(name, field.data, now):
+            captions = (self._caption(name, value) for value in (seen.get(name), now))
+            return [described_change(str(field.label), *captions)]
+        return []
 
     def _same(self, name: str, one: Any, other: Any) -> bool:
         return bool(self._read(name, one) == self._read(name, other))
@@ -117,7 +120,7 @@ def refuse_stale(request: HttpRequest, caption: str, now: object, *, typed: str 
     if SEEN not in request.POST:
         change = UNKNOWN
     elif (seen := _unsigned(request.POST[SEEN])) != _plain(now):
-        change = _change(caption, seen, _plain(now))
+        change = described_change(caption, seen, _plain(now))
     else:
         return
     kept = f" You had typed: “{typed}”" if typed else ""
@@ -150,7 +153,7 @@ def _as_text(value: object) -> str:
     return f"{value:%Y-%m-%d %H:%M:%S} UTC" if isinstance(value, datetime) else str(value)
 
 
-def _change(caption: str, seen: Any, now: Any) -> str:
+def described_change(caption: str, seen: Any, now: Any) -> str:
     if isinstance(seen, str) and isinstance(now, str):
         seen, now = _from_first_difference(seen, now)
     return gettext("%(field)s: the page showed %(then)s, and it is now %(now)s.") % {

@@ -75,6 +75,8 @@ class Dataset:
 
     def sentences(self) -> Iterator[pd.DataFrame]:
         for block in self._of_pairs(TableBlock.Table.SENTENCES):
+            if coarse := self.task.any_positive:
+                block[f"p_{coarse.key}"] = 1 - block[f"p_{self.task.absent_key}"]
             for start in range(0, len(block), CHUNK_SENTENCES):
                 rows = block.iloc[start : start + CHUNK_SENTENCES]
                 speeches = Speech.objects.only("text").in_bulk(set(rows["speech"].tolist()))

@@ -160,6 +160,8 @@ def evidence(task: Task, *, is_timed: bool = False) -> pa.Schema:
 
 
 def sentences(task: Task, yes: str, no: str) -> pa.Schema:
+    # The paper's table was released without the probability of its yes.
+    likely = [no] if task.has_papers_labels else [yes, no]
     return _schema(
         **_ids(task),
         claim=_claim(task),
@@ -168,7 +170,8 @@ def sentences(task: Task, yes: str, no: str) -> pa.Schema:
         sentence=SENTENCE,
         label=(TEXT, one_of([yes, no])),
         **_positive(task),
-        **{f"p_{no}": _probability(no), f"n_{yes}": _votes(yes), f"n_{no}": _votes(no)},
+        **{f"p_{key}": _probability(key) for key in likely},
+        **{f"n_{key}": _votes(key) for key in (yes, no)},
         agreement=_agreement(task),
         tie=(FLAG, "The votes were tied"),
         complete=COMPLETE,

@@ -37,6 +37,7 @@ def copy_project(
     project = new_project(slug, source.task)
     for key in COPIED:
         setattr(project, key, getattr(source, key))
+    project.title = own_title(source) or slug
     adopt_task(project, task or source.task)
     apply_settings(project, settings or {})
     lines = what_a_copy_takes(source, project, actor=actor)
@@ -50,6 +51,11 @@ def copy_project(
         log.record(project, actor, "Copied settings and texts", f"from {source}")
         log.record(source, actor, "Copied the project", f"to {project}")
     return lines
+
+
+def own_title(project: Project) -> str:
+    """Empty where it was never given one, and so is called by its slug."""
+    return "" if project.title == project.slug else project.title
 
 
 def _needs_other_guidelines(project: Project, source: Project) -> bool:

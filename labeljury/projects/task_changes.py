@@ -10,7 +10,7 @@ from annotation.db.transactions import changing
 from annotation.errors import ConflictError
 from annotation.log import COMMAND_LINE, Actor
 from annotation.models import KnownAnswer, Project
-from annotation.task.checks import folded
+from annotation.task.checks import folded, key_for
 from annotation.task.definition import Task
 from annotation.task.language_codes import about_translation
 from annotation.task.translating import in_language
@@ -86,7 +86,8 @@ def _refusals(former: Task, task: Task, locks: Locks) -> Iterator[str]:
 
 def _change_of_labels(former: Task, as_translated: Task, task: Task) -> str:
     if task.keys != former.keys:
-        return f"Their keys are {', '.join(former.keys)}, and would be {', '.join(task.keys)}."
+        keys = f"Their keys are {', '.join(former.keys)}, and would be {', '.join(task.keys)}."
+        return " ".join([keys, *_keys_to_state(former, task)])
     if task.positive_keys != former.positive_keys:
         now, then = (", ".join(one.positive_keys) or "none" for one in (former, task))
         return f"The positive ones are {now}, and would be {then}."
@@ -95,6 +96,19 @@ def _change_of_labels(former: Task, as_translated: Task, task: Task) -> str:
         if owners and label.key not in owners:
             return f'“{label.caption}” is the caption of "{owners[0]}", and not of "{label.key}".'
     return ""
+
+
+def _keys_to_state(former: Task, task: Task) -> Iterator[str]:
+    """A label that states no key takes one from its caption, and so loses it to a rewording."""
+    if len(task.labels) != len(former.labels):
+        return
+    for old, new in zip(former.labels, task.labels, strict=True):
+        is_replaced = old.key not in task.keys and new.key not in former.keys
+        if is_replaced and new.key == key_for(new.caption):
+            yield (
+                f"If “{new.caption}” stands for the stored label “{old.caption}”, "
+                f'add key = "{old.key}" to that label.'
+            )
 
 
 def _labels_captioned(caption: str, *tasks: Task) -> list[str]:

@@ -10,7 +10,7 @@ from annotation.people.lent_secrets import needs_own_password
 from annotation.views.base import WITH_FORM, button, page, posted, refusals_on, show
 from annotation.views.stale import refuse_stale
 from labeljury.projects.archiving import set_archived, what_it_changes
-from labeljury.projects.copying import copy_project, what_a_copy_takes
+from labeljury.projects.copying import copy_project, own_title, what_a_copy_takes
 from labeljury.projects.deletion import delete_project, plan_deletion
 from labeljury.views.projects import NewProjectForm
 
@@ -26,7 +26,7 @@ class DeletionForm(forms.Form):
 @page(Right.MANAGE, WITH_FORM)
 def copy(request: HttpRequest, access: Access) -> HttpResponse:
     source, account = access.project, access.account
-    form = CopyForm(posted(request), initial={"title": source.title})
+    form = CopyForm(posted(request), initial={"title": own_title(source)})
     if form.is_valid():
         with refusals_on(form):
             slug = form.cleaned_data.pop("slug")

@@ -20,8 +20,10 @@ from annotation.people.access import (
     visible_projects,
 )
 from annotation.people.lent_secrets import needs_own_password
+from annotation.task.display import about_sides
 from annotation.task.language_codes import about_translation
 from annotation.task.shipped import CLAIMS
+from annotation.task.translating import shipped_name_of
 from annotation.views.base import WITH_FORM, page, posted, refusals_on, show
 from annotation.views.language import in_visitors_language
 from annotation.views.repeats import note_nothing_done
@@ -95,7 +97,7 @@ def new_project(request: HttpRequest) -> HttpResponse:
     account = account_of(request)
     if not may_create_projects(account):
         raise Http404
-    form = task_form(request, CLAIMS, stored={}, locks=Locks())
+    form = task_form(request, CLAIMS, is_stored=False, locks=Locks())
     is_edit = EDIT in request.POST
     project_form = NewProjectForm(None if is_edit else posted(request), initial=request.POST.dict())
     if not form.errors and form.task and project_form.is_valid():
@@ -103,7 +105,10 @@ def new_project(request: HttpRequest) -> HttpResponse:
             values = {key: value for key, value in project_form.cleaned_data.items() if value}
             slug = values.pop("slug")
             project = create_project(slug=slug, task=form.task, settings=values, actor=account)
-            for note in about_translation(project.task.language):
+            notes = about_translation(project.task.language)
+            if not shipped_name_of(project.task):
+                notes.append(about_sides(project.task))
+            for note in notes:
                 messages.info(request, note)
             return redirect(project)
     note_nothing_done(request)

@@ -1,6 +1,7 @@
 """The form of a task. The server adds, moves and removes its labels, so it needs no script."""
 
-from dataclasses import asdict
+from collections.abc import Mapping
+from dataclasses import asdict, fields
 from itertools import count, takewhile
 from typing import Any
 
@@ -14,8 +15,10 @@ from annotation.task.checks import MOST_CHARACTERS, TaskError, checked_task
 from annotation.task.definition import FEWEST_LABELS, MOST_LABELS, NOMINAL, ORDINAL, Task
 from annotation.task.files import task_named
 from annotation.task.language_codes import is_translated, language_name, language_names
+from annotation.task.translating import shipped_name_of
 from annotation.views.stale import EditForm
 from labeljury.projects.task_changes import Locks
+from labeljury.views.label_rows import Row, borrowed_from, keys_of, merged, rows_of, with_former_key
 
 # The name of each button that changes the form and saves nothing.
 EDIT = "edit"
@@ -23,7 +26,7 @@ EDIT = "edit"
 SHOWN_IN = "shown_in"
 WORDS = ("question", "text_name", "claim_name")
 LABEL_TEXTS = ("caption", "key", "help")
-LABEL_PARTS = (*LABEL_TEXTS, "positive")
+LABEL_PARTS = tuple(part.name for part in fields(Row))
 
 
 def _text(part: str, label: str, help_text: str = "") -> forms.CharField:
@@ -36,7 +39,10 @@ def _text(part: str, label: str, help_text: str = "") -> forms.CharField:
 
 
 class TaskForm(EditForm):
-    """Once it is valid, `task` is what it says. It shows `shown` until it is sent."""
+    """Once it is valid, `task` is what it says. It shows `shown` until it is sent.
+
+    `is_stored` says that `shown` is a project's task, which another tab may have changed.
+    """
 
     question = _text("question", "Question", "The heading above the claims.")
     text_name = _text("text_name", "Word for a speech", "Such as “article”.")
@@ -60,29 +66,64 @@ class TaskForm(EditForm):
         help_text="Otherwise they keep their file's order, as a codebook or a rubric should.",
     )
 
+    # The shipped task that would replace what was typed, until the admin has agreed to that.
+    start_to_confirm = ""
+
     def __init__(
-        self, data: QueryDict | None, *, shown: Task, stored: dict[str, str], locks: Locks
+        self, data: QueryDict | None, *, shown: Task, is_stored: bool, locks: Locks
     ) -> None:
-        super().__init__(data, stored=stored, initial=_fields_of(shown))
+        stored = asdict(shown) | {"labels": [asdict(row) for row in rows_of(shown)]}
+        super().__init__(data, stored=stored if is_stored else {}, initial=_fields_of(shown))
         self.locks, self.task = locks, None if self.is_bound else shown
-        self.n_rows = len(shown.labels) if data is None else len(_rows_in(data))
+        self._shown = shown
+        self._lay_out(rows_of(shown) if data is None else _rows_in(data))
+
+    def _lay_out(self, rows: list[Row]) -> None:
+        self._rows = [with_former_key(row) for row in rows] if self.locks.labels else rows
+        self.n_rows = len(rows)
+        if self.is_bound:
+            self.data = data = self.data.copy()  # type: ignore[attr-defined]
+            _put_rows(data, self._rows)
+        else:
+            self.initial.update(_fields_of_rows(self._rows))
         for place in range(self.n_rows):
             self._add_label_fields(place)
-        self.fields["language"].widget.choices = _languages(self["language"].value())
 
     def _add_label_fields(self, place: int) -> None:
         parts: dict[str, forms.Field] = {part: _text(part, part.title()) for part in LABEL_TEXTS}
         parts["positive"] = forms.BooleanField(label="Positive", required=False)
+        parts["former_key"] = forms.CharField(required=False, widget=forms.HiddenInput)
         if self.locks.labels:
             parts["key"].widget.attrs["readonly"] = True
             parts["positive"].widget = forms.HiddenInput()
-        else:
-            parts["key"].widget.attrs["placeholder"] = "From the caption"
         self.fields.update({f"{part}-{place}": field for part, field in parts.items()})
 
+    def merge_value(self, name: str, seen: Mapping[str, Any]) -> list[str]:
+        if name != "labels":
+            return super().merge_value(name, seen)
+        before, now = ([Row(**row) for row in one[name]] for one in (seen, self.stored))
+        rows, clashes = merged(before, self._rows, now)
+        self.fields = {key: field for key, field in self.fields.items() if not _is_of_a_row(key)}
+        self._lay_out(rows)
+        return clashes
+
+    def full_clean(self) -> None:
+        """The list of languages and the keys that empty fields stand for follow the merge."""
+        super().full_clean()
+        self.fields["language"].widget.choices = _languages(self["language"].value())
+        for place, key in enumerate(keys_of(self._rows, self["question"].value() or "")):
+            self.fields[f"key-{place}"].widget.attrs["placeholder"] = key or "From the caption"
+
     def rows(self) -> list[dict[str, Any]]:
-        rows = [{part: self[f"{part}-{n}"] for part in LABEL_PARTS} for n in range(self.n_rows)]
-        return [row | {"is_positive": _is_on(row["positive"].value())} for row in rows]
+        return [
+            {part: self[f"{part}-{n}"] for part in LABEL_PARTS}
+            | {"is_positive": row.positive, "borrowed_from": borrowed_from(row, self._shown)}
+            for n, row in enumerate(self._rows)
+        ]
+
+    def hidden_fields(self) -> list[forms.BoundField]:
+        """A row draws its own, so that they move with it."""
+        return [field for field in super().hidden_fields() if not _is_of_a_row(field.name)]
 
     def may_add(self) -> bool:
         return self.n_rows < MOST_LABELS
@@ -117,15 +158,27 @@ class TaskForm(EditForm):
         return f"{self[name].label}: " if name in self.fields else ""
 
 
-def edited(sent: QueryDict) -> QueryDict:
+def start_to_confirm(sent: QueryDict, shown: Task) -> str:
+    """The shipped task whose card was pressed, if starting from it would discard typed work."""
+    action, _, name = sent.get(EDIT, "").partition(":")
+    if action != "start":
+        return ""
+    try:
+        task = _task_in(sent)
+    except TaskError:
+        return name
+    return "" if task == shown or shipped_name_of(task) else name
+
+
+def edited(sent: QueryDict, shown: Task) -> QueryDict:
     """The form's data after the button that was pressed, and in the language that is chosen."""
     data, rows = sent.copy(), _rows_in(sent)
     action, _, subject = str(sent[EDIT]).partition(":")
     place = int(subject) if subject in map(str, range(len(rows))) else None
-    if action == "start":
+    if action in ("start", "replace") and not start_to_confirm(sent, shown):
         return _starting_from(subject, data)
     if action == "add":
-        rows.append(dict.fromkeys(LABEL_PARTS, ""))
+        rows.append(Row())
     elif action == "remove" and place is not None:
         del rows[place]
     elif action in ("up", "down") and place is not None:
@@ -163,37 +216,53 @@ def _translate(data: QueryDict) -> None:
 
 def _task_in(data: Any) -> Task:
     rows = _rows_in(data)
-    labels = [rows[n] | {"positive": _is_on(rows[n]["positive"])} for n in _filled_places(data)]
+    labels = [
+        {"key": key, "caption": row.caption, "help": row.help, "positive": row.positive}
+        for row, key in zip(rows, keys_of(rows, data.get("question", "")), strict=True)
+        if row.is_filled
+    ]
     values = {name: data.get(name, "") for name in (*WORDS, "language", "scale")}
     values |= {"labels": labels, "shuffle": _is_on(data.get("shuffle"))}
     return checked_task(values, former_language=data.get(SHOWN_IN, ""))
 
 
 def _fields_of(task: Task) -> dict[str, object]:
-    fields: dict[str, Any] = asdict(task) | {SHOWN_IN: task.language}
-    for place, label in enumerate(fields.pop("labels")):
-        fields |= {f"{part}-{place}": value for part, value in label.items()}
-    return fields
+    values = {name: value for name, value in asdict(task).items() if name != "labels"}
+    return values | {SHOWN_IN: task.language} | _fields_of_rows(rows_of(task))
 
 
-def _rows_in(data: Any) -> list[dict[str, str]]:
+def _fields_of_rows(rows: list[Row]) -> dict[str, object]:
+    return {
+        f"{part}-{place}": value
+        for place, row in enumerate(rows)
+        for part, value in asdict(row).items()
+    }
+
+
+def _is_of_a_row(name: str) -> bool:
+    return name.partition("-")[0] in LABEL_PARTS
+
+
+def _rows_in(data: Any) -> list[Row]:
     # One too many is read, so that it is refused rather than lost.
     places = takewhile(lambda n: f"caption-{n}" in data and n <= MOST_LABELS, count())
-    return [{part: data.get(f"{part}-{n}", "") for part in LABEL_PARTS} for n in places]
+    return [_row_in(data, place) for place in places]
+
+
+def _row_in(data: Any, place: int) -> Row:
+    sent = {part: data.get(f"{part}-{place}", "") for part in LABEL_PARTS}
+    return Row(positive=_is_on(sent.pop("positive")), **sent)
 
 
 def _filled_places(data: Any) -> list[int]:
-    """A row that was added and left empty is no label."""
-    rows = enumerate(_rows_in(data))
-    return [place for place, row in rows if any(row[part].strip() for part in LABEL_TEXTS)]
+    return [place for place, row in enumerate(_rows_in(data)) if row.is_filled]
 
 
-def _put_rows(data: QueryDict, rows: list[dict[str, str]]) -> None:
-    for name in [name for name in data if name.partition("-")[0] in LABEL_PARTS]:
+def _put_rows(data: QueryDict, rows: list[Row]) -> None:
+    for name in list(filter(_is_of_a_row, data)):
         del data[name]
-    for place, row in enumerate(rows):
-        for part, value in row.items():
-            data[f"{part}-{place}"] = value
+    for name, value in _fields_of_rows(rows).items():
+        data[name] = str(value)
 
 
 def _is_on(value: object) -> bool:

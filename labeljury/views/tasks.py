@@ -13,6 +13,7 @@ from annotation.people.access import Access, Right
 from annotation.serving.served_unit import Line
 from annotation.task.default_texts import default_guidelines
 from annotation.task.definition import Task
+from annotation.task.display import about_sides
 from annotation.task.files import as_toml
 from annotation.task.guides import GUIDES
 from annotation.task.language_codes import about_translation
@@ -23,7 +24,7 @@ from annotation.views.desk import sample_desk
 from annotation.views.repeats import note_nothing_done
 from labeljury.projects.following_texts import has_default_guidelines
 from labeljury.projects.task_changes import Locks, change_task, locks_of
-from labeljury.views.task_form import EDIT, TaskForm, edited
+from labeljury.views.task_form import EDIT, TaskForm, edited, start_to_confirm
 
 STARTS = {
     "claims": ("Claims", "Which claims does a speech make, outright or by implication?"),
@@ -42,8 +43,7 @@ WITHOUT_EXAMPLES = (
 @page(Right.MANAGE, WITH_FORM)
 def task(request: HttpRequest, access: Access) -> HttpResponse:
     project = access.project
-    stored = {"The task": as_toml(project.task)}
-    form = task_form(request, project.task, stored=stored, locks=locks_of(project))
+    form = task_form(request, project.task, is_stored=True, locks=locks_of(project))
     if form.is_valid() and form.task and EDIT not in request.POST:
         with refusals_on(form):
             notes = change_task(project=project, task=form.task, actor=access.account)
@@ -62,15 +62,15 @@ def task_file(request: HttpRequest, access: Access) -> HttpResponse:
     )
 
 
-def task_form(
-    request: HttpRequest, shown: Task, *, stored: dict[str, str], locks: Locks
-) -> TaskForm:
+def task_form(request: HttpRequest, shown: Task, *, is_stored: bool, locks: Locks) -> TaskForm:
     """A POST without a task's fields leaves the form unbound, with the task that is `shown`."""
     data: QueryDict | None = request.POST if "question" in request.POST else None
     if EDIT in request.POST:
         note_nothing_done(request)
-        data = edited(request.POST)
-    return TaskForm(data, shown=shown, stored=stored, locks=locks)
+        data = edited(request.POST, shown)
+    form = TaskForm(data, shown=shown, is_stored=is_stored, locks=locks)
+    form.start_to_confirm = start_to_confirm(request.POST, shown)
+    return form
 
 
 def editor_context(form: TaskForm, project: Project | None = None) -> dict[str, Any]:
@@ -90,6 +90,7 @@ def editor_context(form: TaskForm, project: Project | None = None) -> dict[str, 
         "origin": origin,
         "preview": _preview(form.task, origin or PLAINEST, guidelines),
         "notes": notes,
+        "sides": about_sides(form.task),
     }
 
 

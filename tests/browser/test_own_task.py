@@ -48,6 +48,7 @@ def test_fact_check_is_made_in_the_console_and_annotated(visit, backstage):
     expect(label(admin, 3).get_by_role("button", name="Move up")).to_be_focused()
     check(admin, "New project")
     fill(admin, {"Title": "Checks", "Short name": slug})
+    admin.on("dialog", lambda dialog: dialog.dismiss())  # Saving must not ask whether to leave.
     admin.keyboard.press("Enter")
 
     admin.get_by_role("link", name="Upload speeches").click()
@@ -97,3 +98,23 @@ def test_editor_translates_and_turns_its_preview_on_a_phone(visit, backstage):
     expect(preview_of(page).locator("html")).to_have_attribute("dir", "rtl")
     assert page.evaluate("() => document.documentElement.scrollWidth") == 360
     assert page.evaluate("() => history.length") == steps
+
+    expect(label(page, 2).get_by_label("Key")).to_have_attribute("placeholder", "implicit")
+    fill(page, {"Question": "Is it polite?"})
+    expect(label(page, 2).get_by_label("Key")).to_have_attribute("placeholder", "implied")
+    expect(page.get_by_text("and “Implied” count as the same answer")).to_be_visible()
+    label(page, 2).get_by_label("Positive").uncheck()
+    expect(page.get_by_text("because they are not positive")).to_be_visible()
+
+    click(page, "Codebook")
+    expect(page.get_by_role("button", name="Keep what I entered")).to_be_focused()
+    click(page, "Keep what I entered")
+    expect(page.get_by_label("Question")).to_be_focused()
+    with page.expect_event("dialog") as asked:
+        page.evaluate("() => { setTimeout(() => location.reload()); }")
+    assert asked.value.type == "beforeunload"
+    asked.value.dismiss()
+    expect(page.get_by_label("Question")).to_have_value("Is it polite?")
+    click(page, "Codebook")
+    click(page, "Replace it")
+    expect(label(page, 2).get_by_label("Key")).to_have_attribute("placeholder", "absent")

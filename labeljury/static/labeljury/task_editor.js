@@ -7,8 +7,14 @@ const TYPING_MS = 250;
 let timer;
 let latest = 0;
 let isRearranging = false;
+let hasUnsaved = Boolean(form.querySelector("[data-unsaved]"));
+
+addEventListener("beforeunload", (event) => {
+  if (hasUnsaved) event.preventDefault();
+});
 
 form.addEventListener("input", ({ target }) => {
+  if (target.name !== "screen") hasUnsaved = true;
   if (!target.closest("#task-fields")) return;
   target.removeAttribute("aria-invalid");
   target.closest(".field").querySelector(".errorlist")?.replaceChildren();
@@ -17,7 +23,10 @@ form.addEventListener("input", ({ target }) => {
 });
 
 form.addEventListener("submit", (event) => {
-  if (event.submitter?.name !== "edit") return;
+  if (event.submitter?.name !== "edit") {
+    hasUnsaved = false;
+    return;
+  }
   event.preventDefault();
   if (!isRearranging) rearrange(event.submitter.value);
 });
@@ -42,7 +51,10 @@ async function rearrange(edit) {
   for (const field of typed) field.readOnly = false;
   isRearranging = false;
   if (!page) return;
-  form.querySelector("#task-fields").replaceWith(page.querySelector("#task-fields"));
+  if (!edit.startsWith("start:")) hasUnsaved = true;
+  for (const part of ["#task-fields", "#start-question"]) {
+    form.querySelector(part)?.replaceWith(page.querySelector(part) ?? "");
+  }
   fieldIn(form, "shown_in").value = fieldIn(page, "shown_in").value;
   focusAfter(edit);
 }
@@ -69,9 +81,14 @@ async function pageAfter(edit) {
 }
 
 function show(page) {
-  const [notes, news] = [form, page].map((root) => root.querySelector("#preview-notes"));
-  // A notice that is put in again would be read out again.
-  if (notes.innerHTML !== news.innerHTML) notes.replaceChildren(...news.childNodes);
+  for (const notice of form.querySelectorAll("[role=status][id]")) {
+    const news = page.getElementById(notice.id);
+    // A notice that is put in again would be read out again.
+    if (news && notice.innerHTML !== news.innerHTML) notice.innerHTML = news.innerHTML;
+  }
+  for (const key of page.querySelectorAll("[name^=key-]")) {
+    fieldIn(form, key.name)?.setAttribute("placeholder", key.placeholder);
+  }
   const drawn = page.querySelector(".screen iframe").srcdoc;
   // A task at fault has none, and the last one stays.
   if (!drawn) return;
@@ -97,6 +114,8 @@ function draw(html) {
 function focusAfter(edit) {
   const [action, subject] = edit.split(":");
   const captions = [...form.querySelectorAll("[name^=caption-]")];
+  if (action === "start") buttonFor("keep")?.focus();
+  if (action === "keep" || action === "replace") fieldIn(form, "question").focus();
   if (action === "add") captions.at(-1).focus();
   if (action === "remove") (captions[subject] ?? captions.at(-1)).focus();
   if (action === "up" || action === "down") {

@@ -69,6 +69,13 @@ def test_users_words_stay_text_and_untranslated():
     assert page.h2.text == "Ihre Aufgabe"
 
 
+def test_label_without_help_leaves_no_empty_cell():
+    task = Task("Well?", (TaskLabel("a", "Praise", "It speaks well."), TaskLabel("b", "Nothing")))
+    page = page_of(default_guidelines(task))
+    assert not page.table
+    assert [item.text for item in page.ul.select("li")] == ["Praise: It speaks well.", "Nothing"]
+
+
 def test_pace_rules_come_once_and_in_the_tasks_language():
     task = in_language(OWN, "es")
     assert with_pace_rules("Nuestro.\n", task).count("## Ritmo y omisiones") == 1

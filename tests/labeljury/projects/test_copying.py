@@ -42,6 +42,12 @@ def test_copy_has_the_settings_and_texts_but_no_people_work_secret_or_sign_up(pi
     assert pilot.project.log.latest("pk").detail == "to main"
 
 
+def test_title_that_was_only_the_slug_becomes_the_copys_slug(db):
+    command("project create de")
+    command("project create main --like de")
+    assert the_copy().title == "main"
+
+
 def test_copy_with_other_labels_gets_guidelines_that_fit_unless_they_were_edited(zoo):
     command("project create main labels=binary --like zoo")
     assert guidelines_of(the_copy()).markdown == default_guidelines(CLAIMS, "binary")

@@ -69,6 +69,24 @@ def test_labels_keep_their_meaning_once_anything_uses_them(campaign, use):
     assert stored().task == CLAIMS
 
 
+def test_refused_rewording_of_a_label_without_a_key_names_the_key_to_add(campaign, tmp_path):
+    zoo, file = campaign(), tmp_path / "task.toml"
+
+    def set_labels(labels):
+        file.write_text(f'question = "What does it say?"\nlabels = [{labels}]')
+        command(f"project task zoo {file}")
+
+    set_labels('"Praise", "Nothing"')
+    zoo.project.refresh_from_db()
+    zoo.open()
+    with pytest.raises(ConflictError, match=r'If “Not said” .* “Nothing”, add key = "nothing" to'):
+        set_labels('"Praise", "Not said"')
+    with pytest.raises(ConflictError, match=r"would be nothing, praise\. Captions"):
+        set_labels('"Nothing", "Praise"')
+    set_labels('"Praise", {caption = "Not said", key = "nothing"}')
+    assert stored().task.captions["nothing"] == "Not said"
+
+
 def test_words_language_and_scale_change_at_any_time_and_are_logged(campaign):
     zoo = campaign()
     zoo.open()

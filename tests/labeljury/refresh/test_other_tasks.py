@@ -12,6 +12,8 @@ from annotation.task.definition import TaskLabel
 from annotation.task.shipped import CODEBOOK, FACT_CHECK, RUBRIC
 from labeljury.refresh.running import refresh
 from tests.support.campaign import TOPIC, answers_to
+from tests.support.csv_files import read_csv
+from tests.support.visitors import command
 
 GRADED = replace(
     CODEBOOK,
@@ -112,11 +114,17 @@ def test_adaptive_batch_asks_again_where_ratings_differ_and_keeps_the_order(unde
 @pytest.mark.parametrize(
     ("task", "yes", "no"), [(CODEBOOK, "applies", "absent"), (GRADED, "any_positive", "none")]
 )
-def test_sentences_label_their_pair_by_the_tasks_own_yes_and_no(under, task, yes, no):
+def test_sentences_label_their_pair_by_the_tasks_own_yes_and_no(under, task, yes, no, tmp_path):
     zoo = under(task)
     zoo.open(scheme="sentence", quota=1)
     zoo.judge("ana", lambda claim: yes if claim == "Claim 0." else no)
     assert labels_of(zoo) == [yes, no]
+    command(f"export zoo {tmp_path}/out")
+    rows = read_csv(tmp_path / "out" / "sentences.csv")
+    assert {row["label"] for row in rows} == {yes, no}
+    for row in rows:
+        assert float(row[f"p_{row['label']}"]) > 0.5
+        assert float(row[f"p_{yes}"]) + float(row[f"p_{no}"]) == pytest.approx(1)
 
 
 @pytest.mark.parametrize("task", [FACT_CHECK, RUBRIC])
