@@ -16,6 +16,11 @@ from labeljury.views.projects import NewProjectForm
 
 
 class CopyForm(NewProjectForm):
+    title = forms.CharField(
+        max_length=200,
+        required=False,
+        help_text="The name that members see. Left empty, it is the short name.",
+    )
     labels = None  # type: ignore[assignment]
 
 
@@ -29,8 +34,9 @@ def copy(request: HttpRequest, access: Access) -> HttpResponse:
     form = CopyForm(posted(request), initial={"title": own_title(source)})
     if form.is_valid():
         with refusals_on(form):
-            slug = form.cleaned_data.pop("slug")
-            copy_project(source=source, slug=slug, settings=form.cleaned_data, actor=account)
+            slug = form.cleaned_data["slug"]
+            title = form.cleaned_data["title"] or slug
+            copy_project(source=source, slug=slug, settings={"title": title}, actor=account)
             messages.success(request, f"This project has the settings and texts of {source}.")
             return redirect("project", slug)
     return show(
