@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from annotation.languages import speaking
 from annotation.task import guides
 from annotation.task.definition import ALL_LABELS, YES_OR_NO, Task, TaskLabel
-from annotation.task.translating import shipped_in, shipped_name_of
+from annotation.task.translating import has_papers_words, shipped_name_of
 from annotation.wording import as_markdown
 
 
@@ -83,7 +83,7 @@ def _examples(labels: Sequence[TaskLabel], worked: guides.Worked) -> Iterator[st
 
 
 def _recorded_in_short(task: Task) -> str:
-    if _has_papers_words(task):
+    if has_papers_words(task):
         return _(
             "With each unit we keep your answers, how long you took, how long you were active on "
             "the page, and your network address. Some claims have known answers, and work is "
@@ -99,7 +99,7 @@ def _recorded_in_short(task: Task) -> str:
 
 def pace_rules(task: Task) -> str:
     with speaking(task.language):
-        if _has_papers_words(task):
+        if has_papers_words(task):
             take_time = _("Take the time to read or hear each speech.")
         else:
             take_time = _("Take the time to read or hear each text.")
@@ -129,7 +129,7 @@ def pace_rules(task: Task) -> str:
 def default_consent(task: Task) -> str:
     """It quotes nothing of the task, so that a new caption asks nobody to agree again."""
     with speaking(task.language):
-        if _has_papers_words(task):
+        if has_papers_words(task):
             work = _("You will read or listen to speeches, and say which claims each one makes.")
             tests = _("Some claims have known answers, and you will not always be told which.")
         else:
@@ -159,7 +159,7 @@ def default_consent(task: Task) -> str:
 
 def notice_of_recording(task: Task) -> str:
     with speaking(task.language):
-        if _has_papers_words(task):
+        if has_papers_words(task):
             copied = _("How many characters of the speech you copied, but not which.")
         else:
             copied = _("How many characters of the text you copied, but not which.")
@@ -180,12 +180,6 @@ def notice_of_recording(task: Task) -> str:
             _bullets(recorded),
             _("The last two only give admins context. Nobody is excluded for them."),
         )
-
-
-def _has_papers_words(task: Task) -> bool:
-    papers = shipped_in("claims", task.language)
-    words = (task.text_name, task.claim_name)
-    return task.has_papers_labels and words == (papers.text_name, papers.claim_name)
 
 
 def _bold(label: TaskLabel) -> str:

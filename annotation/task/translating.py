@@ -32,6 +32,13 @@ def shipped_in(name: str, language: str) -> Task:
     return replace(task, language=language, labels=labels, **words)
 
 
+def has_papers_words(task: Task) -> bool:
+    """Only then can a sentence speak of speeches and claims: other words cannot be inflected."""
+    papers = shipped_in("claims", task.language)
+    words = (task.text_name, task.claim_name)
+    return task.has_papers_labels and words == (papers.text_name, papers.claim_name)
+
+
 def origins_of(task: Task) -> Iterator[tuple[str, str]]:
     """The name and language of each shipped task that this one was made from.
 

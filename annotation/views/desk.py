@@ -20,10 +20,10 @@ from annotation.serving.evidence import takes_evidence
 from annotation.serving.served_unit import Line, ServedUnit
 from annotation.serving.wordings import context_shown, cues_shown, text_shown
 from annotation.task.definition import Task
+from annotation.task.translating import has_papers_words
 from annotation.texts import guidelines_of, render_markdown
 from annotation.transcripts.lines import timed_lines
 from annotation.views.choices import is_scale, layout_of, radios
-from annotation.views.desk_words import has_papers_words
 
 # As text, since a language's decimal comma would not be a number to the script.
 SPEEDS = ("0.75", "1", "1.25", "1.5", "1.75", "2")

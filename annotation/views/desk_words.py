@@ -7,15 +7,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from annotation.task.definition import Task
-from annotation.task.shipped import CLAIMS
+from annotation.task.translating import has_papers_words
 
 # Between them, these counts have every plural form. words.js picks the one that fits a count.
 SAMPLE_COUNTS = (1, 2, 3, 11, 100)
-
-
-def has_papers_words(task: Task) -> bool:
-    """Only then can a sentence speak of "claims": another task's word cannot be inflected."""
-    return task.has_papers_labels and task.claim_name == CLAIMS.claim_name
 
 
 def still_unanswered(task: Task, count: int) -> str:

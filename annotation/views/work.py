@@ -23,9 +23,10 @@ from annotation.sentences.paragraphs import paragraphs
 from annotation.serving import amending, feedback, judging, leasing, notices, quiz, skips
 from annotation.serving.choices import choices_of
 from annotation.serving.served_unit import AnswersError, served_unit_of
+from annotation.task.translating import has_papers_words
 from annotation.views.amend import offer_to_amend
 from annotation.views.desk import desk_context, posted_answers
-from annotation.views.desk_words import has_papers_words, still_unanswered, words_for_answering
+from annotation.views.desk_words import still_unanswered, words_for_answering
 from annotation.views.lobby import to_next_unit
 from annotation.views.repeats import idempotent
 

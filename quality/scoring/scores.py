@@ -66,7 +66,7 @@ def compute_scores(
             alike |= {
                 (member, other): why for other, why in finding.alike.items() if member < other
             }
-            score.min_seconds = finding.least_seconds
+            score.min_seconds = float(finding.least_seconds)
             if own := personal.get(member):
                 score.min_accept_rate = own.min_accept_rate
             if audience == Audience.CROWD and member in quizzes:

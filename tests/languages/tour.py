@@ -193,6 +193,7 @@ class Tour:
         self.ana.open("/1/")
         self.ana.send(f"{self.home}settings/")
         careful = Reader(self.replies, enforce_csrf_checks=True)
+        careful.open(invitations.invite(project=self.project, actor=COMMAND_LINE)[1])
         careful.open(f"{self.home}work/")
         careful.send("/sign-in/")
         for _ in range(11):

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from annotation.corrections.withdrawing import withdraw
 from annotation.loading import Sources, load
 from annotation.loading.replacing import Replacing
 from annotation.models import Unit
@@ -153,3 +154,9 @@ def test_admin_is_told_why_units_of_a_list_have_no_test(campaign, quiz, warning)
     zoo = project_of(campaign, claims=[[c] for c in codes(12)], tests=tests, max_claims=5)
     plan = plan_batch(project=zoo.project, request=BatchRequest(name="first", quiz=quiz))
     assert warning in " ".join(plan.warnings)
+
+
+def test_list_with_a_withdrawn_pair_still_takes_no_test_from_outside(campaign):
+    zoo = project_of(campaign, claims=[[c] for c in codes(3)], tests=[("Off the list", "absent")])
+    withdraw(target=zoo.speech("s0").pairs.first())
+    assert not any(map(is_tested, zoo.open().units.all()))

@@ -98,4 +98,5 @@ def test_stages_give_what_a_refresh_from_nothing_gives_and_an_export_foresees_it
 
 def test_every_setting_is_an_input_of_a_stage_or_known_to_be_none():
     inputs = {name for stage in STAGES for name in stage.settings} | {"auto_promote"}
+    inputs.remove("task_meaning")  # The task is no setting.
     assert (inputs | NO_INPUTS, inputs & NO_INPUTS, set(SETTINGS)) == (set(KEYS), set(), inputs)

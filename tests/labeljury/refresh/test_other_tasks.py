@@ -10,6 +10,8 @@ from annotation.planning.known_answers import make_tests_from_experts
 from annotation.serving import judging
 from annotation.task.definition import TaskLabel
 from annotation.task.shipped import CODEBOOK, FACT_CHECK, RUBRIC
+from labeljury.projects.task_changes import change_task
+from labeljury.refresh.freshness import is_stale
 from labeljury.refresh.running import refresh
 from tests.support.campaign import TOPIC, answers_to
 from tests.support.csv_files import read_csv
@@ -148,3 +150,20 @@ def test_evidence_goes_with_any_label_but_absent(under, task, answer, is_taken):
     else:
         with pytest.raises(InputError, match="evidence"):
             judging.submit(**sent, address=None)
+
+
+def test_alpha_follows_a_change_of_scale_and_no_caption_outdates_the_results(under):
+    zoo = under(RUBRIC, claims=4)
+    zoo.open()
+    zoo.judge("ana", lambda claim: "1245"[int(claim[6])])
+    zoo.judge("ben", lambda claim: "2154"[int(claim[6])])
+
+    def alpha():
+        refresh(zoo.project)
+        return zoo.project.group_reports.get().figures["alpha"]["value"]
+
+    assert alpha() == pytest.approx(0.65)
+    change_task(project=zoo.project, task=replace(RUBRIC, text_name="letter"))
+    assert not is_stale(zoo.project)
+    change_task(project=zoo.project, task=replace(RUBRIC, scale="nominal"))
+    assert alpha() == pytest.approx(-1 / 6)
