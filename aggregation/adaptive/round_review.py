@@ -128,7 +128,9 @@ class _Reviewer:
         )
         alike = {"batch": self._batch, "speech": speech, "round": number, "quota": planned.quota}
         return [
-            PlannedUnit(Unit(awaits_review=True, **alike), asks_of(plan, self._batch))
+            PlannedUnit(
+                Unit(awaits_review=True, **alike), asks_of(plan, self._finder.ranks_in(self._batch))
+            )
             for plan in plans
         ]
 

@@ -2,21 +2,19 @@
 
 from collections.abc import Callable
 from difflib import get_close_matches
-from typing import Generic, TypeVar
+from typing import Generic
 
 from annotation.loading.ids import derived_claim_key
 from annotation.loading.kept import Kept, differing, keep
+from annotation.loading.order import Stored
 from annotation.loading.report import Place, Report
 from annotation.loading.rows import ClaimRow
-from annotation.models import Pair, TopicClaim
 from annotation.sentences.words import words_of
 
 # Two claims that share this much of their words may be one claim in two spellings.
 LEAST_OVERLAP = 0.5
 # One slip spoils that share in a claim of so few words, whose letters are compared as well.
 FEW_WORDS, LEAST_LIKENESS = 3, 0.75
-
-Stored = TypeVar("Stored", Pair, TopicClaim)
 
 
 class ClaimList(Generic[Stored]):
@@ -29,6 +27,7 @@ class ClaimList(Generic[Stored]):
         self.edited: dict[Stored, Place] = {}
         # By a claim's id, the first row that stands for it.
         self.rows: dict[str, ClaimRow] = {}
+        self.taken: list[Stored] = []
         self._make: Callable[[], Stored] = make
         self._report = report
         self._given_at: dict[str, Place] = {}
@@ -89,6 +88,7 @@ class ClaimList(Generic[Stored]):
     def take(self, row: ClaimRow) -> Stored:
         """Merge a row of this very list, with its note and its kept columns."""
         claim = self.merge(row)
+        self.taken.append(claim)
         first = self.rows.setdefault(claim.claim_key, row)
         conflicts = differing(first.kept, row.kept)
         if first.note and row.note and first.note != row.note:
@@ -108,6 +108,11 @@ class ClaimList(Generic[Stored]):
             self._note_edit(claim, place)
         if note is not None:
             claim.note = note
+
+    def in_stored_order(self) -> list[Stored]:
+        """With the new ones last."""
+        stored = [claim for claim in self.by_key.values() if claim.pk]
+        return sorted(stored, key=lambda claim: (claim.place, claim.pk)) + self.new
 
     def has(self, key: str, fingerprint: str) -> bool:
         return key in self.by_key or fingerprint in self.by_fingerprint

@@ -10,7 +10,8 @@ from annotation.loading.draft import Draft, PairName
 from annotation.loading.ids import derived_claim_key
 from annotation.loading.kept import kept_as
 from annotation.loading.likely_columns import Doubts, check_lists, check_named_ids
-from annotation.loading.report import EMPTIED, OTHER_WORDS, NewText, Place, Report
+from annotation.loading.order import as_in_file, give_places
+from annotation.loading.report import EMPTIED, ORDERS, OTHER_WORDS, NewText, Place, Report
 from annotation.loading.rows import ClaimRow
 from annotation.loading.shared_claims import FOR_ALL, SharedClaim, Side, plan_shared_claims
 from annotation.loading.usage import Use
@@ -42,7 +43,8 @@ def plan_claims(draft: Draft, rows: Sequence[ClaimRow], doubts: Doubts, report: 
         lists[pair.speech_id].index(pair)
     stored = {pair.pk: _Stored(pair.claim_key, pair.claim, pair.note) for pair in draft.pairs}
     from_topic = [pair for pair in draft.pairs if pair.from_topic]
-    edited, left_out = [], []
+    edited: list[Pair] = []
+    left_out = []
     for speech in report.track(speeches.values(), "Pairing speeches with claims"):
         pairs = lists[speech.pk]
         of_topic = shared.get((speech.topic, speech.stance), []) if speech.topic else []
@@ -56,6 +58,11 @@ def plan_claims(draft: Draft, rows: Sequence[ClaimRow], doubts: Doubts, report: 
         unwanted = {one.claim.fingerprint for one in deleted}
         wanted = [one for one in (*of_topic, *of_all) if one.claim.fingerprint not in unwanted]
         _pair_up(pairs, own_rows[speech.key], wanted)
+        order = was = pairs.in_stored_order()
+        if not draft.project.task.shuffle:
+            order = _in_order(pairs, of_topic, of_all)
+        edited += give_places(was, order)
+        report.changed[ORDERS] += [of for of in order if of.pk] != [of for of in was if of.pk]
         left_out += [
             f"{claim.claim_key} of {speech}"
             for claim, row, _ in deleted
@@ -103,7 +110,6 @@ def _grouped(
 def _pair_up(
     pairs: ClaimList[Pair], own_rows: Sequence[ClaimRow], shared: Sequence[SharedClaim]
 ) -> None:
-    """New pairs are made in the order of their files, which a task may show them in."""
     for own in own_rows:
         pairs.take(own).from_topic = False
     pairs.warn_of_missed_corrections()
@@ -119,6 +125,25 @@ def _pair_up(
             pair = pairs.add(claim.claim_key, claim.claim, claim.fingerprint)
         if pair and (row or not pair.pk):
             _inherit(pairs, pair, claim, row)
+
+
+def _in_order(
+    pairs: ClaimList[Pair], of_topic: Sequence[SharedClaim], of_all: Sequence[SharedClaim]
+) -> list[Pair]:
+    """The speech's own claims, then those of its topic, then the list for every speech."""
+
+    def pairs_of(shared: Sequence[SharedClaim]) -> dict[str, Pair]:
+        claims = (one.claim for one in shared)
+        found = (
+            pairs.by_key.get(of.claim_key, pairs.by_fingerprint.get(of.fingerprint))
+            for of in claims
+        )
+        return {pair.claim_key: pair for pair in found if pair}
+
+    from_topic = {key: pair for key, pair in pairs_of(of_topic).items() if pair.from_topic}
+    shared = from_topic | pairs_of(of_all)
+    own = [pair for pair in pairs.in_stored_order() if pair.claim_key not in shared]
+    return [*as_in_file(own, pairs.taken), *shared.values()]
 
 
 def _inherit(pairs: ClaimList[Pair], pair: Pair, claim: TopicClaim, row: ClaimRow | None) -> None:

@@ -10,7 +10,9 @@ from annotation.transcripts.cues import Cue
 from annotation.wording import plural, some_of
 
 Item = TypeVar("Item")
+ORDERS = "speeches' orders of claims"
 SUBJECT_OF = {
+    ORDERS: Subject.CONTENT,
     "claims for every speech": Subject.CONTENT,
     "speeches": Subject.CONTENT,
     "pairs": Subject.CONTENT,
@@ -19,7 +21,11 @@ SUBJECT_OF = {
     "reference answers": Subject.REFERENCES,
     "votes": Subject.UNITS,
 }
-SINGULAR = {"speeches": "speech", "claims for every speech": "claim for every speech"}
+SINGULAR = {
+    "speeches": "speech",
+    "claims for every speech": "claim for every speech",
+    ORDERS: "speech's order of claims",
+}
 # The obstacle to a change that would otherwise pass unseen.
 EMPTIED = "its cell is empty"
 # The obstacle to hiding a context or a note that may have come from another column.

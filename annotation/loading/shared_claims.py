@@ -7,6 +7,7 @@ from typing import NamedTuple
 from annotation.limits import LIST_CLAIMS
 from annotation.loading.claim_lists import ClaimList
 from annotation.loading.draft import Draft
+from annotation.loading.order import as_in_file, give_places
 from annotation.loading.report import Place, Report
 from annotation.loading.rows import ClaimRow
 from annotation.models import TopicClaim
@@ -27,9 +28,9 @@ def plan_shared_claims(
     own_rows: Mapping[str, list[ClaimRow]],
     report: Report,
 ) -> dict[Side, list[SharedClaim]]:
-    """Each side's claims, in the order in which they were first loaded."""
+    """Each side's claims, in their order."""
     stored = draft.topic_claims
-    former = {claim: (claim.claim_key, claim.fingerprint) for claim in stored}
+    former = {claim.pk: (claim.claim_key, claim.fingerprint) for claim in stored}
     sides = {
         (topic, stance): ClaimList(
             partial(TopicClaim, project=draft.project, topic=topic, stance=stance), report
@@ -38,25 +39,27 @@ def plan_shared_claims(
     }
     for claim in stored:
         sides[claim.topic, claim.stance].index(claim)
+    shared: dict[Side, list[SharedClaim]] = {}
     for side, claims in sides.items():
         for row in rows.get(side, []):
             claims.take(row)
         claims.warn_of_missed_corrections()
+        order = was = claims.in_stored_order()
+        if not draft.project.task.shuffle:
+            order = as_in_file(was, claims.taken)
+        draft.rows.update([*claims.edited, *give_places(was, order)])
+        shared[side] = [
+            SharedClaim(claim, claims.rows.get(claim.claim_key), former.get(claim.pk))
+            for claim in order
+        ]
         things = "claims for every speech" if side == FOR_ALL else "topic claims"
         report.changed[things] += len(claims.edited)
         report.added[things] += len(claims.new)
-    draft.rows.update([claim for claims in sides.values() for claim in claims.edited])
     new = [claim for claims in sides.values() for claim in claims.new]
     draft.rows.create(new)
     draft.topic_claims = [*stored, *new]
 
-    shared: dict[Side, list[SharedClaim]] = {side: [] for side in sides}
-    for claim in draft.topic_claims:
-        side = (claim.topic, claim.stance)
-        given = sides[side].rows.get(claim.claim_key)
-        shared[side].append(SharedClaim(claim, given, former.get(claim)))
     if listed := shared.get(FOR_ALL):
-        _warn_of_order(draft, listed, report)
         others = [row for side in rows if side != FOR_ALL for row in rows[side]]
         others += (row for of_speech in own_rows.values() for row in of_speech)
         for place, message in _faults_of_list(draft, listed, others):
@@ -96,13 +99,3 @@ def _faults_of_list(
                 f'this claim would apply to every speech, but its id "{claim.claim_key}" is '
                 f'already that of "{claim}". Give each claim its own id.',
             )
-
-
-def _warn_of_order(draft: Draft, listed: Sequence[SharedClaim], report: Report) -> None:
-    places = [one.row.place for one in listed if one.row]
-    in_one_file = len({place.file for place in places}) == 1
-    if in_one_file and places != sorted(places) and not draft.project.task.shuffle:
-        report.warnings.append(
-            f"{places[0].file}: the claims that were loaded earlier keep their order, and new "
-            "ones come after them."
-        )

@@ -149,7 +149,16 @@ class Claim(models.Model):
         return self.claim
 
 
-class TopicClaim(Claim, Withdrawable, KeepsColumns):
+class Ordered(models.Model):
+    place = models.PositiveIntegerField(
+        default=0, db_default=0, help_text="In its list. Equal places go by id."
+    )
+
+    class Meta:
+        abstract = True
+
+
+class TopicClaim(Claim, Ordered, Withdrawable, KeepsColumns):
     """A candidate for a topic's speeches of one stance, and a hidden test for the others.
 
     Without a topic, it is on the list that applies to every speech. Only such a one can be
@@ -173,7 +182,7 @@ class PairQuerySet(models.QuerySet["Pair"]):
         return self.filter(withdrawn_at=None, speech__withdrawn_at=None)
 
 
-class Pair(Claim, Withdrawable, KeepsColumns):
+class Pair(Claim, Ordered, Withdrawable, KeepsColumns):
     """A speech with one candidate claim. A claim's id need only be unique within its speech."""
 
     speech = models.ForeignKey(Speech, models.CASCADE, related_name="pairs", db_index=False)

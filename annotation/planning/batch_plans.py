@@ -22,6 +22,7 @@ from annotation.planning.batch_warnings import (
 from annotation.planning.earlier_votes import credit_planned_units
 from annotation.planning.free_pairs import taken_pairs
 from annotation.planning.hidden_tests import MaterialFinder
+from annotation.planning.packing import Ranks
 from annotation.planning.quiz_plans import QuizUnitPlan, plan_quiz
 from annotation.planning.quotas import DEFAULT_MOST_JUDGMENTS, USUAL_QUOTAS
 from annotation.planning.sentence_plans import DEFAULT_TOP, SentencePlanner
@@ -97,6 +98,7 @@ class BatchPlan:
 
 
 def plan_batch(*, project: Project, request: BatchRequest) -> BatchPlan:
+    """The caller is in a `consistent_read`."""
     batch = _unsaved_batch(project, request)
     pairs, textless = _pairs_to_release(batch, request)
     finder = MaterialFinder(project, batch.scheme)
@@ -122,12 +124,13 @@ def plan_batch(*, project: Project, request: BatchRequest) -> BatchPlan:
         else []
     )
     members = project.members.can_work()
-    work_units = _work_units(batch, work, planner)
+    ranks = finder.ranks_in(batch)
+    work_units = _work_units(batch, work, ranks, planner)
     return BatchPlan(
         batch=batch,
         work_units=work_units,
         earlier_voters=credit_planned_units(batch, work_units),
-        test_units=[_test_unit(batch, plan, planner) for plan in quiz],
+        test_units=[_test_unit(batch, plan, ranks, planner) for plan in quiz],
         speeches=len(work),
         pairs=sum(map(len, pairs.values())),
         annotators=sum(batch.audience in audiences_of(member) for member in members),
@@ -136,9 +139,9 @@ def plan_batch(*, project: Project, request: BatchRequest) -> BatchPlan:
 
 
 def _work_units(
-    batch: Batch, work: WorkPlans, planner: SentencePlanner | None
+    batch: Batch, work: WorkPlans, ranks: Ranks | None, planner: SentencePlanner | None
 ) -> list[PlannedUnit]:
-    pages = [(speech, asks_of(plan, batch)) for speech, plans in work.items() for plan in plans]
+    pages = [(speech, asks_of(plan, ranks)) for speech, plans in work.items() for plan in plans]
     if planner:
         questions = sum(len(asks) * planner.sentences_a_claim(speech) for speech, asks in pages)
         if questions > limits.SENTENCE_QUESTIONS.value:
@@ -154,9 +157,11 @@ def _work_units(
     ]
 
 
-def _test_unit(batch: Batch, plan: QuizUnitPlan, planner: SentencePlanner | None) -> PlannedUnit:
-    tests = [(plan.places.get(known.fingerprint), Ask(None, known)) for known in plan.tests]
-    asks = in_stored_order([*((pair, Ask(pair)) for pair in plan.filler), *tests], batch)
+def _test_unit(
+    batch: Batch, plan: QuizUnitPlan, ranks: Ranks | None, planner: SentencePlanner | None
+) -> PlannedUnit:
+    tests = [(plan.twins.get(known.fingerprint), Ask(None, known)) for known in plan.tests]
+    asks = in_stored_order([*((pair, Ask(pair)) for pair in plan.filler), *tests], ranks)
     return PlannedUnit(
         Unit(batch=batch, speech=plan.speech, kind=Unit.Kind.TEST, quota=NO_QUOTA),
         planner.test_unit(plan.speech, asks) if planner else asks,

@@ -7,7 +7,7 @@ from django.db.models import Count
 
 from annotation import world
 from annotation.models import Batch, KnownAnswer, Pair, Project, Question, Scheme, Speech, Unit
-from annotation.planning.packing import HiddenTest, UnitPlan, plan_units
+from annotation.planning.packing import HiddenTest, Ranks, UnitPlan, plan_units
 from annotation.serving.annulments import withdrawn_claims
 from annotation.stock_sentences import OTHER_SIDE
 
@@ -35,8 +35,11 @@ class MaterialFinder:
         self._served_pairs = set(served.exclude(pair=None).values_list("pair", flat=True))
         self._candidates: dict[int, dict[str, int]] = defaultdict(dict)
         pairs = Pair.objects.filter(speech__project=project)
-        for speech, fingerprint, pk in pairs.values_list("speech", "fingerprint", "pk"):
+        self._ranks: dict[int, int] = {}
+        in_order = pairs.order_by("place", "pk").values_list("speech", "fingerprint", "pk")
+        for rank, (speech, fingerprint, pk) in enumerate(in_order):
             self._candidates[speech][fingerprint] = pk
+            self._ranks[pk] = rank
         noted = pairs.exclude(note="").values_list("speech")
         self._notes = Counter(dict(noted.annotate(Count("fingerprint", distinct=True))))
         self._listed = set(
@@ -45,6 +48,10 @@ class MaterialFinder:
 
         withdrawn = pairs.filter(withdrawn_at__isnull=False)
         self._withdrawn = set(withdrawn.values_list("speech", "fingerprint"))
+
+    def ranks_in(self, batch: Batch) -> Ranks | None:
+        """By pair, where the batch shows a speech's pairs in their order."""
+        return self._ranks if batch.is_in_order else None
 
     def plan_units(
         self,
@@ -59,7 +66,7 @@ class MaterialFinder:
             max_claims=self._project.max_claims,
             hidden_tests=self._project.hidden_tests,
             used=used,
-            in_order=batch.is_in_order,
+            ranks=self.ranks_in(batch),
             # Everyone knows a list, and so would know a claim that came twice.
             may_repeat=not self._listed,
         )
@@ -93,8 +100,8 @@ class MaterialFinder:
         for known in self._usable(speech):
             if (speech.pk, known.fingerprint) in self._revealed:
                 continue
-            place, side = candidates.get(known.fingerprint), self._task.sides[known.answer]
-            material.append(HiddenTest(known, side, place if place in pairs else None, place))
+            twin, side = candidates.get(known.fingerprint), self._task.sides[known.answer]
+            material.append(HiddenTest(known, side, twin if twin in pairs else None, twin))
         # Secret, or the order of a published file would say which claims were picked.
         world.chance().shuffle(material)
         # Someone who saw the speech in an earlier batch must find tests as familiar as claims.

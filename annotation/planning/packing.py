@@ -2,12 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Generic, TypeVar
 
 Material = TypeVar("Material")
+# A pair's id -> a number that grows along its speech's claims.
+Ranks = Mapping[int, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,7 +17,7 @@ class HiddenTest(Generic[Material]):
     material: Material
     side: int  # Of its answer.
     pair: int | None = None  # Set when the test is also a pair of the batch.
-    place: int | None = None  # The id of the speech's pair with its words, in any batch or none.
+    twin: int | None = None  # The id of the speech's pair with its words, in any batch or none.
 
 
 @dataclass(frozen=True)
@@ -31,20 +33,20 @@ def plan_units(
     max_claims: int,
     hidden_tests: int,
     used: Counter[int],
-    in_order: bool = False,
+    ranks: Ranks | None = None,
     may_repeat: bool = True,
 ) -> list[UnitPlan[Material]]:
     """Use the fewest units that hold every pair once, with sizes that are nearly equal.
 
     `material` comes best first. `used` counts the batch's tests so far by their side, and is
-    updated, so that even units with one test each come out mixed. With `in_order`, each unit has
-    consecutive pairs, and only those tests that belong among them.
+    updated, so that even units with one test each come out mixed. With the pairs' `ranks`, each
+    unit has consecutive pairs, and only those tests that belong among them.
     """
     if hidden_tests and max_claims <= hidden_tests:
         raise ValueError("A unit needs room for a claim beside its tests.")
     for units in count(math.ceil(len(pairs) / max_claims)):
-        if in_order:
-            plans = _in_runs(sorted(pairs), material, units, hidden_tests, used.copy())
+        if ranks is not None:
+            plans = _in_runs(pairs, ranks, material, units, hidden_tests, used.copy())
         else:
             dealt = _deal_tests(material, units, hidden_tests, used.copy(), may_repeat=may_repeat)
             plans = _filled_evenly(dealt, pairs)
@@ -98,19 +100,21 @@ def _deal_tests(
 
 def _in_runs(
     pairs: Sequence[int],
+    ranks: Ranks,
     material: Sequence[HiddenTest[Material]],
     units: int,
     rounds: int,
     used: Counter[int],
 ) -> list[UnitPlan[Material]]:
     """A test with a place in the file's order would stand out anywhere else."""
-    runs = runs_of(pairs, units)
-    bounds = [-math.inf, *(run[0] for run in runs[1:]), math.inf]
+    runs = runs_of(sorted(pairs, key=ranks.__getitem__), units)
+    bounds = [-math.inf, *(ranks[run[0]] for run in runs[1:]), math.inf]
     dealt: list[list[HiddenTest[Material]]] = [[] for _ in runs]
     unused = list(material)
     for _ in range(rounds):
         for tests, start, end in zip(dealt, bounds, bounds[1:], strict=False):
-            if fitting := [of for of in unused if of.place is None or start <= of.place < end]:
+            fitting = [of for of in unused if of.twin is None or start <= ranks[of.twin] < end]
+            if fitting:
                 tests.append(_choose(fitting, beside=tests, used=used))
                 unused.remove(tests[-1])
     served_as_tests = {test.pair for tests in dealt for test in tests}

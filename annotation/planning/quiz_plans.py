@@ -29,7 +29,7 @@ class QuizUnitPlan:
     speech: Speech
     tests: list[KnownAnswer]
     filler: list[int]  # Pairs that make it look like work. Their answers are ignored.
-    places: dict[str, int]  # The speech's pairs, by their fingerprints.
+    twins: dict[str, int]  # The speech's pairs, by their fingerprints.
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ def _mixed(task: Task, by_turns: list[KnownAnswer]) -> list[KnownAnswer]:
 
 def _pairs_by_speech(project: Project) -> PairsBySpeech:
     pairs = defaultdict(list)
-    of_speeches = Pair.objects.in_use().filter(speech__project=project).order_by("pk")
+    of_speeches = Pair.objects.in_use().filter(speech__project=project).order_by("place", "pk")
     for speech_id, pk, fingerprint in of_speeches.values_list("speech", "pk", "fingerprint"):
         pairs[speech_id].append((pk, fingerprint))
     return pairs
@@ -115,19 +115,19 @@ def _filled(
 ) -> list[QuizUnitPlan]:
     plans, most = [], batch.project.max_claims
     for speech, tests in material.items():
-        places = {fingerprint: pk for pk, fingerprint in pairs[speech.pk]}
+        twins = {fingerprint: pk for pk, fingerprint in pairs[speech.pk]}
         shown = pairs[speech.pk]
         if batch.is_in_order and shown:
             run = _run_with_most(tests, shown, most)
             shown = [(pk, fingerprint) for pk, fingerprint in shown if pk in run]
             tests = [
-                of for of in tests if of.fingerprint not in places or places[of.fingerprint] in run
+                of for of in tests if of.fingerprint not in twins or twins[of.fingerprint] in run
             ]
         tests = tests[:most]
         taken = {known.fingerprint for known in tests}
         filler = [pk for pk, fingerprint in shown if fingerprint not in taken]
         world.chance().shuffle(filler)
-        plans.append(QuizUnitPlan(speech, tests, filler[: most - len(tests)], places))
+        plans.append(QuizUnitPlan(speech, tests, filler[: most - len(tests)], twins))
     return plans
 
 

@@ -135,7 +135,9 @@ def _ask_again(project: Project, pairs: dict[tuple[Batch, int], list[int]]) -> N
         )
         alike = {"quota": batch.first_quota, "awaits_review": batch.adaptive, "asks_again": True}
         by_batch[batch] += [
-            PlannedUnit(Unit(batch=batch, speech=speech, **alike), asks_of(plan, batch))
+            PlannedUnit(
+                Unit(batch=batch, speech=speech, **alike), asks_of(plan, finder.ranks_in(batch))
+            )
             for plan in plans
         ]
     for batch, planned in sorted(by_batch.items(), key=lambda item: item[0].pk):

@@ -7,7 +7,7 @@ from annotation import world
 from annotation.db.chunks import in_chunks
 from annotation.db.staging import PendingRows
 from annotation.models import Batch, KnownAnswer, Question, Unit
-from annotation.planning.packing import UnitPlan
+from annotation.planning.packing import Ranks, UnitPlan
 from annotation.sentences.splitting import Span
 
 
@@ -24,18 +24,18 @@ class PlannedUnit(NamedTuple):
     asks: list[Ask]
 
 
-def asks_of(plan: UnitPlan[KnownAnswer], batch: Batch) -> list[Ask]:
-    tests = [(test.place, Ask(test.pair, test.material)) for test in plan.tests]
-    return in_stored_order([*((pair, Ask(pair)) for pair in plan.pairs), *tests], batch)
+def asks_of(plan: UnitPlan[KnownAnswer], ranks: Ranks | None) -> list[Ask]:
+    tests = [(test.twin, Ask(test.pair, test.material)) for test in plan.tests]
+    return in_stored_order([*((pair, Ask(pair)) for pair in plan.pairs), *tests], ranks)
 
 
-def in_stored_order(placed: Sequence[tuple[int | None, Ask]], batch: Batch) -> list[Ask]:
-    """Where annotators see that order, it is the file's, and a test from outside goes anywhere."""
-    if not batch.is_in_order:
-        return [ask for _, ask in placed]
-    by_place = {place: ask for place, ask in placed if place is not None}
-    asks = [by_place[place] for place in sorted(by_place)]
-    for outsider in (ask for place, ask in placed if place is None):
+def in_stored_order(worded: Sequence[tuple[int | None, Ask]], ranks: Ranks | None) -> list[Ask]:
+    """Each comes with the pair that has its words. Among ranked pairs, any other goes anywhere."""
+    if ranks is None:
+        return [ask for _, ask in worded]
+    by_rank = {ranks[pair]: ask for pair, ask in worded if pair is not None}
+    asks = [by_rank[rank] for rank in sorted(by_rank)]
+    for outsider in (ask for pair, ask in worded if pair is None):
         asks.insert(world.chance().randint(0, len(asks)), outsider)
     return asks
 

@@ -103,9 +103,7 @@ class Task:
         """The two answers to "does it make the claim?", where that question has a meaning."""
         if self.absent_key is None:
             return None
-        return self.any_positive.key if self.any_positive else self.positive_keys[
-            0
-        ], self.absent_key
+        return self.side_of(self.positive_keys[0]), self.absent_key
 
     def offered(self, label_set: str) -> tuple[str, ...]:
         """The keys that a batch's annotators choose from."""

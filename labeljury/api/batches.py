@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import Money, Resource, parse
+from annotation.db.transactions import consistent_read
 from annotation.models import Audience, Batch, Scheme
 from annotation.planning.batch_options import (
     CHANGING_OPTIONS,
@@ -139,7 +140,8 @@ class Batches(Resource):
     def plan(self, request: Request, slug: str) -> Response:
         """Work out a batch's size, cost and warnings without opening it."""
         wanted = self._wanted(request)
-        plan = plan_batch(project=self.access.project, request=wanted)
+        with consistent_read():
+            plan = plan_batch(project=self.access.project, request=wanted)
         return Response(BatchPlanSerializer(plan, context=self.get_serializer_context()).data)
 
     @extend_schema(request=NewBatchSerializer, responses={201: OpenedBatchSerializer})

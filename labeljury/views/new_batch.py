@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from annotation.db.transactions import consistent_read
 from annotation.errors import InputError
 from annotation.people.access import Access, Right
 from annotation.planning.batch_options import BatchRequest
@@ -36,7 +37,8 @@ def new_batch(request: HttpRequest, access: Access) -> HttpResponse:
                 with suppress(CostChangedError):
                     return _open(request, access, wanted)
             note_nothing_done(request)
-            plan = plan_batch(project=project, request=wanted)
+            with consistent_read():
+                plan = plan_batch(project=project, request=wanted)
             if confirmed:
                 messages.warning(request, "The batch has changed since its cost was shown.")
     shown = wanted.fingerprint if plan else ""

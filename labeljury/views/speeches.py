@@ -55,7 +55,7 @@ def speech(request: HttpRequest, access: Access, speech_id: int) -> HttpResponse
     pairs = speech.pairs.select_related("label")
     by_agreement = request.GET.get("sort") == "agreement"
     order = [F("label__agreement").asc(nulls_last=True)] if by_agreement else []
-    pairs = pairs.order_by(*order, "pk")
+    pairs = pairs.order_by(*order, "place", "pk")
     rows = paged(request, pairs)
     opened = request.GET.get("pair")
     if opened and "page" not in request.GET:

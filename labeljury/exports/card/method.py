@@ -108,8 +108,6 @@ def agreement(dataset: Dataset) -> Iterator[str]:
         yield "There are no answers yet."
         return
     task, figures = dataset.task, dict(FIGURES)
-    if task.sides_are_ordered:
-        figures["alpha"] = ("Krippendorff's ordinal alpha", "{:z.2f}")
     if task.has_positive:
         figures["positive"] = (f"Pairs {task.positive_name} by majority", "{:.0%}")
     yield (

@@ -2,13 +2,11 @@
 
 import html
 import re
-from dataclasses import replace
 
 import pytest
 
 from annotation.errors import ConflictError, InputError
 from annotation.models import KnownAnswer, Pair, Question, TopicClaim
-from annotation.task.shipped import CLAIMS
 from tests.support.api import Api
 from tests.support.pages import press
 from tests.support.visitors import browser_of, command
@@ -78,14 +76,6 @@ def test_list_and_a_speechs_own_claim_do_not_overwrite_each_other(run_load, step
     run_load(speeches=SPEECHES, claims=first)
     with pytest.raises(InputError, match="Give each claim its own id"):
         run_load(claims=second)
-
-
-def test_claim_put_between_loaded_ones_is_said_to_come_last(zoo, run_load):
-    zoo.project.task = replace(CLAIMS, shuffle=False)
-    zoo.project.save()
-    run_load(speeches=SPEECHES, claims="claim_id,claim\na,First\nc,Third\n")
-    said = run_load(claims="claim_id,claim\na,First\nb,Second\nc,Third\n")
-    assert ("new ones come after them" in said, claims_of("a")) == (True, "acb")
 
 
 def test_known_answers_name_a_lists_claim_by_id_or_text(run_load):

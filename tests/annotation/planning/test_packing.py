@@ -74,11 +74,13 @@ def test_units_in_order_hold_consecutive_pairs_with_their_own_tests(count, most,
     places = data.draw(st.lists(st.integers(0, count - 1), unique=True, max_size=9))
     places += [None] * data.draw(st.integers(0, 3))
     material = [HiddenTest(n, n % 3, place, place) for n, place in enumerate(places)]
+    order = data.draw(st.permutations(range(count)))
+    ranks = {pair: rank for rank, pair in enumerate(order)}
     units = plan_units(
-        range(count), material, max_claims=most, hidden_tests=2, used=Counter(), in_order=True
+        range(count), material, max_claims=most, hidden_tests=2, used=Counter(), ranks=ranks
     )
-    runs = [sorted([*u.pairs, *(t.pair for t in u.tests if t.pair is not None)]) for u in units]
-    assert [pair for run in runs for pair in run] == list(range(count))
+    runs = [[*u.pairs, *(t.pair for t in u.tests if t.pair is not None)] for u in units]
+    assert [pair for run in runs for pair in sorted(run, key=ranks.get)] == order
     tests = [test.material for unit in units for test in unit.tests]
     assert len(tests) == len(set(tests))
     for unit, run in zip(units, runs, strict=True):
