@@ -18,6 +18,7 @@ from annotation.tables.raw import (
 )
 
 TOP_ROWS = 50  # The header is looked for among this many rows that are not blank.
+FENCE = "```"  # Markdown puts one above a table and one below.
 
 Row = tuple[int, Sequence[str]]
 """The number that a person knows a row by, and its cells."""
@@ -33,11 +34,25 @@ def find_header(top: Sequence[Row], vocabulary: Vocabulary) -> Row:
     if vocabulary.recognises(best[1]):
         return best
     usual = median_low(map(_filled, top))
-    return next(row for row in top if _filled(row) > usual / 2)
+    first = next(row for row in top if _filled(row) > usual / 2)
+    # In a single column, a title is as full as the header, and a value may spell a known name.
+    is_only_known = vocabulary.matches(best[1]) and not vocabulary.matches(first[1])
+    is_under_title = usual == 1 and is_only_known and _is_set_apart(best, top[: top.index(best)])
+    return best if is_under_title else first
+
+
+def _is_set_apart(row: Row, above: Sequence[Row]) -> bool:
+    """By a blank row, or by what marks the rows above as remarks."""
+    are_remarks = all(cells[0].startswith(("#", FENCE)) for _, cells in above)
+    return are_remarks or above[-1][0] < row[0] - 1
 
 
 def _filled(row: Row) -> int:
     return sum(1 for cell in row[1] if cell.strip(PADDING))
+
+
+def _is_fence(row: Row) -> bool:
+    return "".join(row[1]).strip(PADDING) == FENCE
 
 
 def read_grid(rows: Iterator[Row], vocabulary: Vocabulary) -> RawTable:
@@ -47,6 +62,10 @@ def read_grid(rows: Iterator[Row], vocabulary: Vocabulary) -> RawTable:
     header_number, header = find_header(top, vocabulary)
     below = [row for row in top if row[0] > header_number]
     usual_length = mode(len(cells) for _, cells in below) if below else len(header)
+
+    if any(cells[0].startswith(FENCE) for number, cells in top if number < header_number):
+        below = [row for row in below if not _is_fence(row)]
+        rows = (row for row in rows if not _is_fence(row))
 
     faults: dict[int, str] = {}
     body = _without_repeats(header, _fit(chain(below, rows), header, usual_length, faults))

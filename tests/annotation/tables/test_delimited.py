@@ -43,6 +43,28 @@ def test_title_and_margins_are_skipped(tmp_path):
     assert table.warnings == ("took row 4 as the header, and skipped what is above",)
 
 
+@pytest.mark.parametrize("title", ["Codebook\n\n", "# Exported today\n# By Ann\n"])
+def test_title_above_a_single_column_is_skipped(tmp_path, title):
+    table = read(tmp_path, f'{title}claim\n"Cost, or price"\nTrust\n')
+
+    assert table.frame.to_dict("list") == {"claim": ["Cost, or price", "Trust"]}
+    assert table.warnings == ("took row 3 as the header, and skipped what is above",)
+
+
+def test_value_that_spells_a_known_name_is_no_header(tmp_path):
+    table = read(tmp_path, "code\npremise\nclaim\nrebuttal\n")
+
+    assert table.frame.to_dict("list") == {"code": ["premise", "claim", "rebuttal"]}
+
+
+@pytest.mark.parametrize("count", [1, 80])
+@pytest.mark.parametrize(("header", "row"), [("claim", "a"), ("claim,claim_id", "a,c1")])
+def test_markdown_fence_is_no_row(tmp_path, header, row, count):
+    table = read(tmp_path, "\n".join(["```csv", header, *[row] * count, "```", ""]))
+
+    assert table.frame["claim"].tolist() == ["a"] * count
+
+
 def test_header_alone_gives_columns_without_rows(tmp_path):
     frame = read(tmp_path, "speech_id,claim").frame
 
