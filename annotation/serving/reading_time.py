@@ -4,7 +4,7 @@ import re
 import unicodedata
 from datetime import datetime
 
-from django.db.models import Min, Q
+from django.db.models import Min, Q, Subquery
 
 from annotation import world
 from annotation.models import Assignment, Project, Scheme, Speech, Unit
@@ -68,11 +68,11 @@ def allow_for_same_text(assignment: Assignment) -> None:
     if unit.batch.scheme == Scheme.SENTENCE:
         return
     latest = assignment.member.judgments.order_by("-pk").values("assignment")[:UNITS_REMEMBERED]
-    speech = unit.speech
-    alike = (
-        Q(unit__speech__text=speech.text) if speech.text else Q(unit__speech__audio=speech.audio)
-    )
-    earlier = Assignment.objects.filter(alike, pk__in=latest).exclude(unit__speech=speech)
+    speech = Speech.objects.filter(pk=unit.speech_id)
+    same_text = Q(unit__speech__text=Subquery(speech.exclude(text="").values("text")))
+    same_recording = Q(unit__speech__audio=Subquery(speech.filter(text="").values("audio")))
+    others = Assignment.objects.filter(pk__in=latest).exclude(unit__speech=unit.speech_id)
+    earlier = others.filter(same_text | same_recording)
     if first_shown := earlier.aggregate(at=Min("first_shown_at"))["at"]:
         spent = (assignment.first_shown_at - first_shown).total_seconds()
         floor = _floor(unit, questions=assignment.question_count, spent=spent)

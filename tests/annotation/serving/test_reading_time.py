@@ -66,6 +66,24 @@ def test_text_that_was_read_as_another_speech_need_not_be_read_again(worked, fir
     assert (ana.is_paused, score.policy_level == "unreliable") == (is_paused, is_paused)
 
 
+@pytest.mark.parametrize("is_same", [True, False])
+def test_recording_that_was_heard_as_another_speech_need_not_be_heard_again(
+    campaign, clock, is_same
+):
+    zoo = campaign(speeches=4, claims=5, policy="calibrated", min_seconds="auto")
+    for speech in zoo.project.speeches.all():
+        digest = "same" if is_same else speech.key
+        speech.audio, _ = Audio.objects.get_or_create(digest=digest, seconds=400, state="ready")
+        speech.text = ""
+        speech.save()
+    zoo.open()
+    for seconds in (400, 14, 14, 14):
+        assignment = zoo.take("ana")
+        clock(seconds=seconds)
+        zoo.submit(assignment, rightly)
+    assert zoo.member("ana").is_paused is not is_same
+
+
 def test_papers_level_beside_the_calibrated_one_keeps_its_minute(worked):
     _, score = worked(SHORT, 20)
     assert score.paper_level == "unreliable"
