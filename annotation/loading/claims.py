@@ -60,9 +60,10 @@ def plan_claims(draft: Draft, rows: Sequence[ClaimRow], doubts: Doubts, report: 
         _pair_up(pairs, own_rows[speech.key], wanted)
         order = was = pairs.in_stored_order()
         if not draft.project.task.shuffle:
-            order = _in_order(pairs, of_topic, of_all)
+            order = _in_order(pairs, was, of_topic, of_all)
+            if [pair for pair in order if pair.pk] != [pair for pair in was if pair.pk]:
+                report.changed[ORDERS] += 1
         edited += give_places(was, order)
-        report.changed[ORDERS] += [of for of in order if of.pk] != [of for of in was if of.pk]
         left_out += [
             f"{claim.claim_key} of {speech}"
             for claim, row, _ in deleted
@@ -128,7 +129,10 @@ def _pair_up(
 
 
 def _in_order(
-    pairs: ClaimList[Pair], of_topic: Sequence[SharedClaim], of_all: Sequence[SharedClaim]
+    pairs: ClaimList[Pair],
+    in_stored_order: Sequence[Pair],
+    of_topic: Sequence[SharedClaim],
+    of_all: Sequence[SharedClaim],
 ) -> list[Pair]:
     """The speech's own claims, then those of its topic, then the list for every speech."""
 
@@ -142,7 +146,7 @@ def _in_order(
 
     from_topic = {key: pair for key, pair in pairs_of(of_topic).items() if pair.from_topic}
     shared = from_topic | pairs_of(of_all)
-    own = [pair for pair in pairs.in_stored_order() if pair.claim_key not in shared]
+    own = [pair for pair in in_stored_order if pair.claim_key not in shared]
     return [*as_in_file(own, pairs.taken), *shared.values()]
 
 

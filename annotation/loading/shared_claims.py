@@ -40,6 +40,7 @@ def plan_shared_claims(
     for claim in stored:
         sides[claim.topic, claim.stance].index(claim)
     shared: dict[Side, list[SharedClaim]] = {}
+    edited: list[TopicClaim] = []
     for side, claims in sides.items():
         for row in rows.get(side, []):
             claims.take(row)
@@ -47,7 +48,7 @@ def plan_shared_claims(
         order = was = claims.in_stored_order()
         if not draft.project.task.shuffle:
             order = as_in_file(was, claims.taken)
-        draft.rows.update([*claims.edited, *give_places(was, order)])
+        edited += [*claims.edited, *give_places(was, order)]
         shared[side] = [
             SharedClaim(claim, claims.rows.get(claim.claim_key), former.get(claim.pk))
             for claim in order
@@ -55,6 +56,7 @@ def plan_shared_claims(
         things = "claims for every speech" if side == FOR_ALL else "topic claims"
         report.changed[things] += len(claims.edited)
         report.added[things] += len(claims.new)
+    draft.rows.update(edited)
     new = [claim for claims in sides.values() for claim in claims.new]
     draft.rows.create(new)
     draft.topic_claims = [*stored, *new]
