@@ -3,6 +3,17 @@
 from aggregation.vote_files.coding import CodedVotes, code_votes
 from aggregation.vote_files.gold import Gold, read_gold
 from aggregation.vote_files.reading import VoteFile, read_votes
+from aggregation.vote_files.references import References, read_references
 from aggregation.vote_files.sources import Source
 
-__all__ = ["CodedVotes", "Gold", "Source", "VoteFile", "code_votes", "read_gold", "read_votes"]
+__all__ = [
+    "CodedVotes",
+    "Gold",
+    "References",
+    "Source",
+    "VoteFile",
+    "code_votes",
+    "read_gold",
+    "read_references",
+    "read_votes",
+]

@@ -10,7 +10,7 @@ import pandas as pd
 from aggregation.vote_files import label_studio
 from aggregation.vote_files.answers import are_our_labels, in_our_spelling, single_answer
 from aggregation.vote_files.details import count_rejected, mark_tests, number_pages, read_seconds
-from aggregation.vote_files.layout import ALIASES, COLUMNS, find_columns, recognise
+from aggregation.vote_files.layout import ALIASES, COLUMNS, REQUIRED, find_columns, recognise
 from aggregation.vote_files.platforms import LABEL_STUDIO, TABULAR_EXPORTS, Platform
 from aggregation.vote_files.sources import (
     Source,
@@ -61,6 +61,12 @@ class VoteFile:
         `ip`, `gold` (accepted answers, one a line), `is_test` and `failed`.
         """
         return _expanded(self.compact)
+
+    @property
+    def understood(self) -> str:
+        """What was read, in a sentence or two that begin with the file's name."""
+        sizes = (plural(len(self.compact[name].cat.categories), name) for name in REQUIRED)
+        return f"{self.name}: read {plural(len(self.compact), 'vote')}: {', '.join(sizes)}."
 
     def as_given(self, column: str, texts: pd.Series) -> pd.Series:
         """Turn items or labels back into the numbers or booleans that a DataFrame held."""

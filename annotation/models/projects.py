@@ -51,6 +51,7 @@ class Project(models.Model):
     # Stored here, but read and checked by the apps above.
     method = models.CharField(max_length=30, default="auto")
     tolerance = models.PositiveIntegerField(default=15, validators=between(0, 1_000_000))
+    advice = models.BooleanField(default=False)
     policy = models.CharField(max_length=30, default="calibrated")
     min_units = models.PositiveSmallIntegerField(default=3, validators=between(0, 10_000))
     min_seconds = models.FloatField(
