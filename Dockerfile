@@ -4,9 +4,9 @@ ENV UV_PROJECT_ENVIRONMENT=/opt/labeljury UV_NO_CACHE=1 UV_PYTHON_DOWNLOADS=neve
 WORKDIR /source
 # The dependencies get a layer of their own, which a change to the code leaves cached.
 COPY pyproject.toml uv.lock ./
-RUN uv sync --frozen --no-dev --no-install-project
+RUN uv sync --frozen --no-dev --extra ask --no-install-project
 COPY . .
-RUN uv sync --frozen --no-dev --no-editable
+RUN uv sync --frozen --no-dev --extra ask --no-editable
 
 FROM python:3.11-slim-bookworm
 # A new volume takes its owner and mode from this folder.

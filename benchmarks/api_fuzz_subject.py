@@ -33,6 +33,7 @@ class Subject:
         self.ids = {
             "adjudication": self.doubtful,
             "announcements": project.announcements.earliest("pk").pk,
+            "asks": project.asked_models.get().asks.get().pk,
             "audited-pairs": project.spot_checks.get().sample.earliest("pk").pk,
             "audits": project.spot_checks.get().pk,
             "batches": project.batches.get(audience="crowd").pk,

@@ -26,6 +26,7 @@ def scratch_site(description: str | None) -> Iterator[None]:
             DJANGO_SETTINGS_MODULE="labeljury.settings",
             LABELJURY_DATA_DIR=stack.enter_context(tempfile.TemporaryDirectory()),
             LABELJURY_DATABASE_URL=url,
+            LABELJURY_MODEL_URL="",
             LABELJURY_PROLIFIC_API_URL=NOWHERE,
         )
         django.setup()

@@ -19,6 +19,7 @@ COMMANDS = {
     "load": "Load speeches, claims, tests, audio and earlier votes",
     "batch": "Release pairs to annotators, or change a batch",
     "withdraw": "Take a speech or a pair out of the work and the results, or put it back",
+    "ask": "Put a project's task to a language model, and store its answers",
     "refresh": "Score annotators and aggregate labels now",
     "compare": "Compare speech-level and sentence-level labels",
     "export": "Write labels, answers, annotators and speeches to a folder",

@@ -130,6 +130,25 @@ def trusted_proxies() -> tuple[IPNetwork, ...]:
         ) from None
 
 
+def model_url() -> str:
+    """It may hold no credentials, so that only the key has to be kept out of what is shown."""
+    url = variable("MODEL_URL").rstrip("/").removesuffix("/chat/completions")
+    shape = r"https?://([\w.-]+|\[[0-9a-fA-F:.]+\])(:\d{1,5})?(/[^\s?#]*)?"
+    if url and not re.fullmatch(shape, url):
+        raise InputError(
+            "LABELJURY_MODEL_URL must look like https://host/v1, with no user, password or query. "
+            "A key goes in LABELJURY_MODEL_KEY."
+        )
+    return url
+
+
+def model_key() -> str:
+    key = variable("MODEL_KEY")
+    if not re.fullmatch(r"[!-~]*", key):
+        raise InputError("LABELJURY_MODEL_KEY must be the key alone, in ASCII and without spaces.")
+    return key
+
+
 class MailServer(NamedTuple):
     """Django's `EMAIL_*` settings."""
 

@@ -7,7 +7,9 @@ from django.db import models
 from django.db.models import OuterRef, Q
 
 from annotation import world
-from annotation.models import Account, Audience, Project
+from annotation.limits import NAME_CHARACTERS
+from annotation.models import Account, Audience, Pair, Project, Reference
+from annotation.task.definition import LABEL_KEY_CHARACTERS
 
 FORMAT_CAPTIONS = {"csv": "CSV", "jsonl": "JSON Lines", "parquet": "Parquet"}
 RELEASE_NAME = RegexValidator(
@@ -202,3 +204,105 @@ class Told(models.Model):
 
     def __str__(self) -> str:
         return f"news for {self.mailbox}"
+
+
+class Outcome(models.TextChoices):
+    """What came of asking a model about a pair."""
+
+    ANSWERED = "answered", "answered"
+    REFUSED = "refused", "refused"
+    CUT_SHORT = "cut_short", "cut short"
+    NOT_A_LABEL = "not_a_label", "not a label"
+    TOO_LONG = "too_long", "too long for the model"
+    FAILED = "failed", "failed at the server"
+
+
+class AskedModel(models.Model):
+    """A language model under one version of a project's prompt."""
+
+    project = models.ForeignKey(
+        Project, models.CASCADE, related_name="asked_models", db_index=False
+    )
+    name = models.CharField(max_length=NAME_CHARACTERS, help_text="As its server knows it.")
+    prompt_version = models.CharField(max_length=16)
+    instructions = models.TextField(help_text="The prompt, apart from the speech and its claims.")
+    reference = models.OneToOneField(
+        Reference,
+        models.CASCADE,
+        null=True,
+        related_name="asked",
+        help_text="Once it has answered.",
+    )
+    content_seen = models.PositiveBigIntegerField(
+        default=0, help_text="The revision of the content whose corrections its answers follow."
+    )
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "name", "prompt_version"], name="asked_model_once"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class AskedPair(models.Model):
+    """The last time that a model was asked about a pair."""
+
+    # The model had its chance at these, so they are asked again only on request.
+    NO_ANSWER = (Outcome.REFUSED, Outcome.CUT_SHORT, Outcome.NOT_A_LABEL, Outcome.TOO_LONG)
+
+    model = models.ForeignKey(AskedModel, models.CASCADE, related_name="pairs", db_index=False)
+    pair = models.ForeignKey(Pair, models.CASCADE, related_name="+")
+    outcome = models.CharField(max_length=12, choices=Outcome)
+    label = models.CharField(max_length=LABEL_KEY_CHARACTERS, blank=True)
+    text_version = models.PositiveIntegerField(help_text="The speech's, at the time.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["model", "pair"], name="asked_pair_once")]
+
+    def __str__(self) -> str:
+        return self.label or self.outcome
+
+
+class Ask(models.Model):
+    """One run of requests to a model. To resume is to start another, which asks what is left."""
+
+    class State(models.TextChoices):
+        RUNNING = "running"
+        STOPPING = "stopping"
+        DONE = "done"
+        STOPPED = "stopped"
+        FAILED = "failed"
+
+    model = models.ForeignKey(AskedModel, models.CASCADE, related_name="asks")
+    sample = models.PositiveIntegerField(null=True, help_text="In pairs. Empty for all of them.")
+    retry = models.BooleanField(default=False, help_text="It also asks what got no answer before.")
+    state = models.CharField(max_length=10, choices=State, default=State.RUNNING)
+    error = models.TextField(blank=True)
+    runs = models.PositiveIntegerField(default=0, help_text="Tells one claim from the next.")
+    lease_expires_at = models.DateTimeField()
+    created_at = models.DateTimeField(default=world.now)
+    finished_at = models.DateTimeField(null=True)
+
+    requests = models.PositiveIntegerField()
+    requests_done = models.PositiveIntegerField(default=0)
+    outcomes = models.JSONField(default=dict, help_text="The number of pairs with each outcome.")
+    prompt_tokens = models.PositiveBigIntegerField(default=0)
+    completion_tokens = models.PositiveBigIntegerField(default=0)
+    served_by = models.TextField(blank=True, help_text="The model that the server says it used.")
+
+    def __str__(self) -> str:
+        return f"ask {self.pk}"
+
+    @property
+    def answered(self) -> int:
+        return int(self.outcomes.get(Outcome.ANSWERED, 0))
+
+    @property
+    def unanswered(self) -> dict[str, int]:
+        """The number of pairs for each reason, in words."""
+        reasons = (one for one in Outcome if one != Outcome.ANSWERED and one in self.outcomes)
+        return {reason.label: self.outcomes[reason] for reason in reasons}

@@ -28,6 +28,9 @@ EMAIL_HOST, EMAIL_PORT, EMAIL_HOST_USER, EMAIL_HOST_PASSWORD, EMAIL_USE_TLS, EMA
 EMAIL_TIMEOUT = 15
 DEFAULT_FROM_EMAIL = environment.mail_sender(EMAIL_HOST_USER, PUBLIC_URL)
 SENDS_MAIL = bool(EMAIL_HOST)
+MODEL_URL, MODEL_KEY = environment.model_url(), environment.model_key()
+MODEL_REQUESTS = limits.Limit("LABELJURY_MODEL_REQUESTS", 4, "requests at once").value
+MODEL_TIMEOUT = limits.Limit("LABELJURY_MODEL_TIMEOUT", 300, "seconds").value
 
 DEBUG = False
 SECRET_KEY = environment.variable("SECRET_KEY") or SimpleLazyObject(

@@ -3,6 +3,7 @@ from drf_spectacular.views import SpectacularAPIView
 
 from labeljury.views import (
     api_docs,
+    asks,
     corrections,
     erasure,
     errors,
@@ -35,6 +36,10 @@ of_project = [
     path("speeches/<int:speech_id>/delete/", corrections.delete, name="delete-speech"),
     path("speeches/<int:speech_id>/correct/", corrections.correct, name="correct-speech"),
     path("speeches/corrections/<int:correction_id>/", corrections.reconsider, name="reconsider"),
+    path("models/ask/", asks.ask, name="ask"),
+    path("models/ask/start/", asks.start, name="start-ask"),
+    path("models/ask/<int:ask_id>/", asks.progress, name="ask-progress"),
+    path("models/ask/<int:ask_id>/stop/", asks.stop, name="stop-ask"),
     path("releases/", releases.release_list, name="releases"),
     path("releases/<int:release_id>/", releases.release, name="release"),
     path("releases/<int:release_id>/delete/", releases.delete, name="delete-release"),

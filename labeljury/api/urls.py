@@ -2,6 +2,7 @@ from django.urls import path
 
 from annotation.api.base import PROJECT, new_router
 from labeljury.api import (
+    asks,
     batches,
     corrections,
     erasure,
@@ -22,6 +23,7 @@ router.register(f"{PROJECT}/speeches", speeches.Speeches, "api-speeches")
 router.register(f"{PROJECT}/pairs", speeches.Pairs, "api-pairs")
 router.register(f"{PROJECT}/corrections", corrections.Corrections, "api-text-corrections")
 router.register(f"{PROJECT}/batches", batches.Batches, "api-batches")
+router.register(f"{PROJECT}/asks", asks.Asks, "api-asks")
 router.register(f"{PROJECT}/releases", releases.Releases, "api-releases")
 router.register(f"{PROJECT}/schemes", schemes.Schemes, "api-schemes")
 

@@ -14,6 +14,9 @@ from annotation.people.retention import hash_old_addresses
 from annotation.people.throttling import forget_old_attempts
 from annotation.prolific import background as prolific
 from annotation.serving.leasing import expire_leases
+from labeljury.asking.asks import ASK, end_abandoned_asks
+from labeljury.asking.corrections import follow_corrections
+from labeljury.asking.running import run_queued_ask
 from labeljury.console.status import MAIL, note_sweep
 from labeljury.exports import releases
 from labeljury.mail.sending import queue_due_mail, send_mail
@@ -43,6 +46,7 @@ HANDLERS: dict[str, jobs.Handler] = {
     playback.PREPARE: playback.prepare,
     releases.FREEZE: releases.freeze,
     MAIL: send_mail,
+    ASK: run_queued_ask,
     **prolific.HANDLERS,
 }
 
@@ -59,6 +63,8 @@ def sweep() -> list[int]:
     prolific.queue_due_checks()
     clear_leftovers()
     queue_due_mail()
+    end_abandoned_asks()
+    follow_corrections()
     for project in _projects_to_look_at():
         if kind := due_job(project):
             jobs.enqueue(project=project, kind=kind)

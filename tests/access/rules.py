@@ -68,6 +68,8 @@ TABLE = [
     (ADMINS, ADMINS, "api-channel-list api-channel-candidates api-channel-copy"),
     (READERS, ADMINS, "schemes api-schemes-comparison api-schemes-differences"),
     (ADMINS, ADMINS, "api-batches-savings"),
+    (ADMINS, ADMINS, "ask start-ask ask-progress stop-ask"),
+    (ADMINS, ADMINS, "api-asks-list api-asks-plan api-asks-detail api-asks-stop"),
     (READERS, READERS, "releases release api-releases-list"),
     (READERS, ADMINS, "delete-release api-releases-detail api-releases-download"),
     (RULERS, RULERS, "adjudication next-case rulings case skip-case withdraw-ruling"),

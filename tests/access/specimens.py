@@ -57,6 +57,8 @@ def specimens(zoo):
     separation = Separation.objects.create(one=annotator, other=voter, evidence=evidence)
     correct_text(target=Pair.objects.latest("pk"), text="Claim 33.", answers_stand=True)
     correction = project.text_corrections.get().pk
+    asked = project.asked_models.create(name="asked-model", prompt_version="0123abcd")
+    ask = asked.asks.create(requests=1, lease_expires_at=timezone.now())
     return _adjudication(project, admin) | {
         **dict.fromkeys(["correction_id", "api-text-corrections:pk"], correction),
         "slug": project.slug,
@@ -75,6 +77,7 @@ def specimens(zoo):
         "enter:secret": password_path.split("/")[-2],
         "join:secret": invitation_path.split("/")[-2],
         **dict.fromkeys(["separation_id", "api-separations:pk"], separation.pk),
+        **dict.fromkeys(["ask_id", "api-asks:pk"], ask.pk),
         **dict.fromkeys(["release_id", "api-releases:pk"], release.pk),
         **dict.fromkeys(["batch_id", "api-batches:pk"], batch.pk),
         **dict.fromkeys(["test_id", "api-tests:pk"], test),

@@ -7,6 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.backstage import backstage_of, speech
 from tests.browser.desk import DESKTOP, Desk
+from tests.support.model_server import model_server
 from tests.support.programs import require_program
 from tests.support.prolific import mock_prolific
 from tests.support.servers import wait_until
@@ -37,8 +38,14 @@ def prolific():
 
 
 @pytest.fixture(scope="package")
-def site(chromium, tmp_path_factory, prolific):
-    return Site(tmp_path_factory.mktemp("site"), **prolific.settings).migrated()
+def model():
+    with model_server() as model:
+        yield model
+
+
+@pytest.fixture(scope="package")
+def site(chromium, tmp_path_factory, prolific, model):
+    return Site(tmp_path_factory.mktemp("site"), **prolific.settings, **model.settings).migrated()
 
 
 @pytest.fixture(scope="package")

@@ -13,6 +13,7 @@ def scenes(campaign, settings, clock):
         zoo.member(role, role)
     rows = specimens(zoo)
     settings.SENDS_MAIL = True
+    settings.MODEL_URL = "nowhere://model"
     with mock_prolific() as prolific:
         for name, url in prolific.settings.items():
             setattr(settings, name, url)

@@ -13,7 +13,7 @@ from annotation.people.accounts import issue_token
 from annotation.prolific import studies
 from annotation.serving import judging
 from annotation.serving.served_unit import served_unit_of
-from annotation.texts import CONSENT
+from annotation.texts import CONSENT, GUIDELINES
 from quality.channel import membership
 from quality.scoring.verdicts import overrule
 from tests.forms.trials import ADDS, ENDS, KEEPS_NOTHING, Form
@@ -50,6 +50,14 @@ def with_last_unit(scene):
     while judgment.unit.kind != "work":
         judgment = scene.zoo.judge("annotator", rightly)
     scene.rows["public_id"] = judgment.assignment.public_id
+
+
+def count_of_requests(scene, browser):
+    return browser.get(scene.url("ask"), {"model": "tiny"})
+
+
+def with_new_guidelines(scene):
+    GUIDELINES.publish(project=scene.project, markdown="Read it twice.")
 
 
 def reconsidering(scene, browser):
@@ -276,6 +284,8 @@ FORMS = [
     Form("upload", "Load", ENDS),
     Form("replace-texts", "Replace, and judge again", ENDS, on="upload", given=with_upload_that_corrects),
     Form("remove-reference", "Remove", ENDS, on="uploads"),
+    Form("start-ask", "Send the texts", with_new_guidelines, on=count_of_requests),
+    Form("stop-ask", "Stop", ENDS, on="ask-progress"),
     Form("releases", "Freeze release", ADDS, {"name": "v2", "is_working_copy": "on"}),
     Form("delete-release", "Delete for good", ENDS, on="release"),
     # Corrections

@@ -81,6 +81,7 @@ def add_paperwork(project, size=1):
         project.studies.create(name=f"Pilot {number}", units=2, reward=1, completed_code="DONE")
     for pair in Pair.objects.filter(speech__project=project).order_by("pk")[:size]:
         correct_text(target=pair, text=f"{pair.claim}!", answers_stand=True)
+    _add_asks(project, size)
     # A pair that awaits a blind spot check is hidden from those who rule.
     with world.simulated(clock=timezone.now, seed=1):
         sampled = draw_spot_check(project=project, size=3 * size, actor=admin).sample.values("pair")
@@ -90,6 +91,20 @@ def add_paperwork(project, size=1):
     freeze_now(project, name="v1", request=ExportRequest())
     payouts.make_payout(project=project, format="csv", actor=admin)
     bonuses.draft_round(project=project, budget=Decimal(50), actor=admin)
+
+
+def _add_asks(project, size):
+    model = project.asked_models.create(name="tiny", prompt_version="0123abcd", instructions="Go.")
+    for pair in Pair.objects.filter(speech__project=project).order_by("pk")[:size]:
+        model.pairs.create(pair=pair, outcome="refused", text_version=pair.speech.version)
+        model.asks.create(
+            state="done",
+            requests=1,
+            requests_done=1,
+            outcomes={"refused": 1},
+            lease_expires_at=timezone.now(),
+            finished_at=timezone.now(),
+        )
 
 
 class _Story:

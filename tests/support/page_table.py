@@ -34,6 +34,7 @@ def examples_in(project):
         "test_id": KnownAnswer.objects.filter(speech__project=project).earliest("pk").pk,
         "upload_id": project.uploads.latest("pk").pk,
         "release_id": project.releases.earliest("pk").pk,
+        "ask_id": project.asked_models.get().asks.earliest("pk").pk,
         "pair_id": Ruling.objects.filter(pair__speech__project=project).earliest("pk").pair_id,
         "sampled_id": project.spot_checks.get().sample.earliest("pk").pk,
         "correction_id": project.text_corrections.earliest("pk").pk,

@@ -1,0 +1,1 @@
+"""Puts a project's task to a language model, and stores the answers as that model's."""
