@@ -44,9 +44,9 @@ def _report(
     kept = theirs & judgments["exclusion"].isin(IN_PLAY).to_numpy()
     peers = {"min_peers": project.min_peers, "overlap": project.peer_overlap}
     work = work_of(snapshot, theirs, around)
-    figures = of_kept = group_figures(work, intervals=True, **peers)
+    figures = of_kept = group_figures(work, **peers)
     if (kept != theirs).any():
-        of_kept = group_figures(work_of(snapshot, kept, around), intervals=True, **peers)
+        of_kept = group_figures(work_of(snapshot, kept, around), **peers)
 
     counted = theirs & (judgments["exclusion"] == "").to_numpy()
     voters = answers.loc[counted[answers["row"]] & answers["is_claim"], "member"]

@@ -30,6 +30,11 @@ def normalise(values: Floats, *, axis: int) -> Floats:
     return np.asarray(values / values.sum(axis=axis, keepdims=True))
 
 
+def ratio(top: Floats, bottom: Floats) -> Floats:
+    """The quotient, or NaN where the divisor is 0."""
+    return np.asarray(top / np.where(bottom > 0, bottom, np.nan))
+
+
 def softmax(log_joint: Floats) -> Floats:
     """From logs of joint probabilities to posteriors, which sum to 1 along the first axis."""
     posterior = log_joint - log_joint.max(axis=0)

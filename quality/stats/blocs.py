@@ -4,6 +4,8 @@ An answer weighs 1 / (1 + the number of people who answered the item and are ali
 annotator). A bloc is a connected component of such people. The method is this project's own.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
@@ -12,13 +14,13 @@ from scipy.special import ndtri
 from quality.stats.arrays import Codes, Flags, Floats
 from quality.stats.candidates import Candidates
 from quality.stats.coded_answers import CodedAnswers
-from quality.stats.kappa import Kappas
+from quality.stats.kappa import Kappas, PairwiseKappas
 
 SIGNIFICANCE = 0.005
 
 
 def vote_weights(
-    answers: CodedAnswers, kappas: Kappas, candidates: Candidates, alike: Flags
+    answers: CodedAnswers, kappas: PairwiseKappas, candidates: Candidates, alike: Flags
 ) -> Floats:
     """The weight of each answer, given which candidates are `alike`. A reference's weighs nothing.
 
@@ -31,12 +33,11 @@ def vote_weights(
         bloc = components(pairs.one[shares_a_vote], pairs.other[shares_a_vote], answers.n_people)
         size_of_bloc = np.bincount(bloc)[bloc]
         is_outside_largest = size_of_bloc < size_of_bloc.max()
-        independent_outsiders = kappas[
-            is_outside_largest[kappas.one]
-            & is_outside_largest[kappas.other]
-            & (bloc[kappas.one] != bloc[kappas.other])
-            & (kappas.other < answers.n_annotators)
-        ]
+        is_outsider = is_outside_largest & (np.arange(answers.n_people) < answers.n_annotators)
+        independent_outsiders = (
+            block[bloc[block.one] != bloc[block.other]]
+            for block in kappas.among(np.flatnonzero(is_outsider))
+        )
         if not _agree_above_chance(independent_outsiders):
             shares_a_vote &= is_outside_largest[pairs.one]
 
@@ -53,14 +54,18 @@ def components(one: Codes, other: Codes, size: int) -> Codes:
     return connected_components(graph, directed=False)[1].astype(np.intp)
 
 
-def _agree_above_chance(pairs: Kappas) -> bool:
+def _agree_above_chance(blocks: Iterable[Kappas]) -> bool:
     """One-sided z-tests of all the pairs pooled, and of the best with a Bonferroni correction.
 
     If two people agree only by chance on n items, their kappa has a variance of about 1/n.
     """
-    if len(pairs.kappa) == 0:
+    n_pairs, shared, weighted, best_z = 0, 0, 0.0, -np.inf
+    for pairs in blocks:
+        n_pairs += len(pairs)
+        shared += int(pairs.shared.sum())
+        weighted += (pairs.kappa * pairs.shared).sum()
+        best_z = (pairs.kappa * np.sqrt(pairs.shared)).max(initial=best_z)
+    if n_pairs == 0:
         return False
-    pooled_z = (pairs.kappa * pairs.shared).sum() / np.sqrt(pairs.shared.sum())
-    best_z = (pairs.kappa * np.sqrt(pairs.shared)).max()
-    corrected = SIGNIFICANCE / len(pairs.kappa)
-    return bool(pooled_z > -ndtri(SIGNIFICANCE) or best_z > -ndtri(corrected))
+    pooled_z = weighted / np.sqrt(shared)
+    return bool(pooled_z > -ndtri(SIGNIFICANCE) or best_z > -ndtri(SIGNIFICANCE / n_pairs))

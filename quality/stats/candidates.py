@@ -7,7 +7,7 @@ import numpy as np
 
 from quality.stats.arrays import Codes, Flags, Floats, normalise
 from quality.stats.coded_answers import CodedAnswers
-from quality.stats.kappa import Kappas
+from quality.stats.kappa import NO_KAPPAS, Kappas, PairwiseKappas, joined
 
 MIN_SHARED = 10
 # One who copies three answers in four has a kappa of about 0.75 with the source. Well under
@@ -24,6 +24,7 @@ class Candidates:
 
     pairs: Kappas
     rows: list[tuple[Codes, Codes]]
+    overlaps: Floats  # For each person, the sum over everyone else of the items that they share.
 
     @property
     def very_alike(self) -> Flags:
@@ -31,29 +32,37 @@ class Candidates:
         return _lower_bound(self.pairs.kappa, self.pairs) >= VERY_ALIKE_KAPPA
 
 
-def find_candidates(answers: CodedAnswers, kappas: Kappas) -> Candidates:
+def find_candidates(answers: CodedAnswers, kappas: PairwiseKappas) -> Candidates:
     """Each annotator's closest few, and every reference that an annotator is close to.
 
     The closest few are enough to join up a ring of any size.
     """
-    likeness = np.maximum(kappas.kappa, _pooled_kappa(answers, kappas))
-    is_alike = (likeness >= MIN_KAPPA) & (kappas.shared >= MIN_SHARED)
-    is_alike &= kappas.one < answers.n_annotators
-    alike = kappas[is_alike]
-    is_chosen = alike.other >= answers.n_annotators
-    is_chosen[_closest_of_each_person(alike, _lower_bound(likeness[is_alike], alike))] = True
-    pairs = alike[is_chosen]
-    return Candidates(pairs, list(_shared_rows(answers, pairs)))
+    by_chance = _pooled_chance(answers)
+    closest, overlaps = NO_KAPPAS, np.zeros(answers.n_people)
+    for block in kappas:
+        overlaps += block.sum_by_person(block.shared.astype(np.float64), answers.n_people)
+        is_alike = (_likeness(block, by_chance) >= MIN_KAPPA) & (block.shared >= MIN_SHARED)
+        alike = joined([closest, block[is_alike & (block.one < answers.n_annotators)]])
+        is_chosen = alike.other >= answers.n_annotators
+        closeness = _lower_bound(_likeness(alike, by_chance), alike)
+        is_chosen[_closest_of_each_person(alike, closeness)] = True
+        closest = alike[is_chosen]
+    return Candidates(closest, list(_shared_rows(answers, closest)), overlaps)
 
 
-def _pooled_kappa(answers: CodedAnswers, pairs: Kappas) -> Floats:
-    """Kappa with chance agreement taken from the whole group's shares of the labels.
+def _pooled_chance(answers: CodedAnswers) -> float:
+    """Chance agreement by the whole group's shares of the labels."""
+    counts = answers.label_counts[: answers.n_annotators].sum(axis=0)
+    return float((normalise(counts + 1.0, axis=0) ** 2).sum())
+
+
+def _likeness(pairs: Kappas, by_chance: float) -> Floats:
+    """Cohen's kappa, or if it is higher, kappa with the group's chance agreement.
 
     Cohen's kappa is near 0 with someone who nearly always gives one answer, even for a copy.
     """
-    counts = answers.label_counts[: answers.n_annotators].sum(axis=0)
-    by_chance = (normalise(counts + 1.0, axis=0) ** 2).sum()
-    return np.asarray((pairs.agreed / pairs.shared - by_chance) / max(1 - by_chance, 1e-9))
+    pooled = (pairs.agreed / pairs.shared - by_chance) / max(1 - by_chance, 1e-9)
+    return np.asarray(np.maximum(pairs.kappa, pooled))
 
 
 def _closest_of_each_person(pairs: Kappas, closeness: Floats) -> Codes:

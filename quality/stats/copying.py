@@ -45,7 +45,6 @@ class _Side:
     label: Codes
     is_right: Flags  # States by entries.
     likelihood: Floats  # States by entries: P(their answer | state).
-    occam_penalty: Floats  # For each pair.
 
     def likelihood_if_underrated(self, underrating: float) -> Floats:
         return _made_right(self.likelihood, self.is_right, underrating)
@@ -81,58 +80,85 @@ def _log_likelihood_ratios(model: GradedConsensus, batch: list[tuple[Codes, Code
     others_rows = np.concatenate([rows for _, rows in batch])
     shared = np.array([len(rows) for rows, _ in batch])
     pair = np.repeat(np.arange(len(batch)), shared)
-    one, other = _side(model, ones_rows, shared), _side(model, others_rows, shared)
+    # One pair may share more items than fit in a batch, so the items are taken in runs.
+    step = max(2 * BATCH_CELLS // len(model.truth), 1)
+    runs = (slice(start, start + step) for start in range(0, len(pair), step))
+    by_run = [
+        _log_likelihoods(model, ones_rows[run], others_rows[run], pair[run], len(batch))
+        for run in runs
+    ]
+    both_work, source_works, is_copied = (
+        np.sum(terms, axis=0) for terms in zip(*by_run, strict=True)
+    )
+
+    # Each hypothesis is a mixture, over the priors on its parameters.
+    underrating, dependence, rate = (
+        np.log(list(prior.values()))[:, None]
+        for prior in (UNDERRATING_PRIOR, DEPENDENCE_PRIOR, COPY_RATE_PRIOR)
+    )
+    working = logsumexp(both_work + underrating[:, None] + dependence, axis=(0, 1))
+    # The penalty on working is added to copying, which comes to the same ratio.
+    penalty = [_occam_penalty(model, copier, shared) for copier in (others_rows, ones_rows)]
+    by_source = logsumexp(source_works + underrating, axis=1) + logsumexp(is_copied + rate, axis=1)
+    return np.asarray(logsumexp(by_source + penalty, axis=0) - np.log(2) - working)
+
+
+def _log_likelihoods(
+    model: GradedConsensus, ones_rows: Codes, others_rows: Codes, pair: Codes, n_pairs: int
+) -> tuple[Floats, Floats, Floats]:
+    """Three log likelihoods of these answers, each with the pair as its last axis.
+
+    - That both work, by underrating and dependence.
+    - That the source works, by who is the source and underrating.
+    - That the other copies, by who is the source and copy rate.
+    """
+    one, other = _side(model, ones_rows), _side(model, others_rows)
     same = one.label == other.label
     posterior = model.posterior_without(ones_rows, others_rows)
 
     def log_product(probabilities: Floats) -> Floats:
         """For each pair, the log of the product over its shared items."""
-        return sum_by(pair, np.log(probabilities), len(batch))
+        return sum_by(pair, np.log(probabilities), n_pairs)
 
-    # Each of these lists gets a term for each component of a mixture.
     both_work, one_works, other_works = [], [], []
-    for underrating, probability in UNDERRATING_PRIOR.items():
-        log_prior = np.log(probability)
+    for underrating in UNDERRATING_PRIOR:
         joint_of_one = posterior * one.likelihood_if_underrated(underrating)
         likelihood_of_other = other.likelihood_if_underrated(underrating)
         of_one = joint_of_one.sum(axis=0)
         of_other = (posterior * likelihood_of_other).sum(axis=0)
-        one_works.append(log_product(of_one) + log_prior)
-        other_works.append(log_product(of_other) + log_prior)
+        one_works.append(log_product(of_one))
+        other_works.append(log_product(of_other))
 
         if_independent = (joint_of_one * likelihood_of_other).sum(axis=0)
         if_dependent = same * (of_one + of_other) / 2
-        for dependence, weight in DEPENDENCE_PRIOR.items():
-            mixed = (1 - dependence) * if_independent + dependence * if_dependent
-            both_work.append(log_prior + np.log(weight) + log_product(mixed))
+        mixtures = ((1 - d) * if_independent + d * if_dependent for d in DEPENDENCE_PRIOR)
+        both_work.append(list(map(log_product, mixtures)))
 
-    copying = []
-    for source_works, copier in ((one_works, other), (other_works, one)):
-        # The penalty on working is added to copying, which comes to the same ratio.
-        start = logsumexp(source_works, axis=0) + copier.occam_penalty
+    is_copied = []
+    for copier in (other, one):
         # What a copier does not copy may be their own work, or any label.
         by_own_work = (posterior * copier.likelihood).sum(axis=0)
         if_not_copied = (by_own_work + model.consensus.prior[copier.label]) / 2
-        for rate, weight in COPY_RATE_PRIOR.items():
-            mixed = rate * same + (1 - rate) * if_not_copied
-            copying.append(start + log_product(mixed) + np.log(weight / 2))
-    return np.asarray(logsumexp(copying, axis=0) - logsumexp(both_work, axis=0))
+        mixtures = (rate * same + (1 - rate) * if_not_copied for rate in COPY_RATE_PRIOR)
+        is_copied.append(list(map(log_product, mixtures)))
+    return np.array(both_work), np.array([one_works, other_works]), np.array(is_copied)
 
 
-def _side(model: GradedConsensus, rows: Codes, shared: Codes) -> _Side:
+def _side(model: GradedConsensus, rows: Codes) -> _Side:
+    answers = model.consensus.answers
+    is_right, skill = model.is_right(rows), model.consensus.skill[answers.person[rows]]
+    likelihood = as_a_worker(model.held_out_likelihood(rows), is_right, skill)
+    return _Side(answers.label[rows], is_right, likelihood)
+
+
+def _occam_penalty(model: GradedConsensus, rows: Codes, shared: Codes) -> Floats:
     """`rows` has those of one pair after another, and `shared` says how many each pair has.
 
-    The Occam penalty is log(all their answers / those not shared). To explain a match by work, this
+    The penalty is log(all their answers / those not shared). To explain a match by work, this
     person's skill must be fitted to the other's, whereas copying needs no skill. The penalty is
     paid only so far as that skill was learned from the shared items, and not from other work.
     """
     answers = model.consensus.answers
     person = answers.person[rows[shared.cumsum() - 1]]
     n_answers = answers.answers_of_person[person] + PSEUDO_ANSWERS
-    is_right, skill = model.is_right(rows), model.consensus.skill[answers.person[rows]]
-    return _Side(
-        label=answers.label[rows],
-        is_right=is_right,
-        likelihood=as_a_worker(model.held_out_likelihood(rows), is_right, skill),
-        occam_penalty=np.log(n_answers / (n_answers - shared)),
-    )
+    return np.log(n_answers / (n_answers - shared))

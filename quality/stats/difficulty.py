@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from quality.stats.arrays import Codes, Flags, Floats, normalise, softmax
+from quality.stats.arrays import Codes, Flags, Floats, softmax
 from quality.stats.consensus import Consensus
 
 # The clarities of hard, ordinary and easy items with two labels, and their prior probabilities.
@@ -28,20 +28,30 @@ class GradedConsensus:
     consensus: Consensus
     clarity: Floats  # For each state, as a column.
     truth: Codes  # For each state, as a column.
-    log_confusion: Floats  # States by (person, label): log P(answer | person, state).
+    log_totals: Floats  # States by people: the log of what the formula above is divided by.
     log_joint: Floats  # States by items: log P(state, answers).
+
+    def log_confusion(self, person: Codes, label: Codes) -> Floats:
+        """log P(answer | person, state), as states by entries, for answers that they might give."""
+        log_rate = np.log(self.consensus.rates[person, label])
+        log_lift = np.log(self.consensus.confusion.of_answers(person, label)) - log_rate
+        graded = log_rate + self.clarity * log_lift[self.truth[:, 0]]
+        return np.asarray(graded - self.log_totals.take(person, axis=1))
 
     def posterior_without(self, ones_rows: Codes, others_rows: Codes) -> Floats:
         """The posterior of each state, had two people not answered these items."""
         answers, weight = self.consensus.answers, self.consensus.weight
         log_joint = self.log_joint.take(answers.item[ones_rows], axis=1)
         for rows in (ones_rows, others_rows):
-            log_joint -= weight[rows] * self.log_confusion.take(answers.columns(rows), axis=1)
+            log_joint -= weight[rows] * self.log_confusion(
+                answers.person[rows], answers.label[rows]
+            )
         return softmax(log_joint)
 
     def likelihood(self, rows: Codes) -> Floats:
         """P(answer | state) for each of these answers."""
-        return np.exp(self.log_confusion.take(self.consensus.answers.columns(rows), axis=1))
+        answers = self.consensus.answers
+        return np.exp(self.log_confusion(answers.person[rows], answers.label[rows]))
 
     def held_out_likelihood(self, rows: Codes) -> Floats:
         """The same, going by the person's other answers."""
@@ -62,9 +72,14 @@ def grade(consensus: Consensus) -> GradedConsensus:
     clarity = np.repeat([hard, ORDINARY, EASY], answers.n_labels)
     prior = np.outer(CLARITY_PRIOR, consensus.prior).ravel()
 
-    rates = normalise(consensus.counts.sum(axis=0), axis=1)
-    confusion = rates * (consensus.confusion[truth] / rates) ** clarity[:, None, None]
-    log_confusion = np.log(normalise(confusion, axis=2)).reshape(len(truth), -1)
-    log_joint = np.array([consensus.weighted @ of_state for of_state in log_confusion])
-    log_joint += np.log(prior)[:, None]
-    return GradedConsensus(consensus, clarity[:, None], truth[:, None], log_confusion, log_joint)
+    rates, person = consensus.rates, consensus.used // answers.n_labels
+    log_totals = np.empty((len(truth), answers.n_people))
+    log_joint = np.empty((len(truth), answers.n_items))
+    for label in range(answers.n_labels):
+        lift = consensus.confusion.given(label) / rates
+        for state in np.flatnonzero(truth == label):
+            graded = rates * lift ** clarity[state]
+            log_totals[state] = np.log(graded.sum(axis=1))
+            log_confusion = np.log(graded.take(consensus.used)) - log_totals[state][person]
+            log_joint[state] = consensus.weighted @ log_confusion + np.log(prior[state])
+    return GradedConsensus(consensus, clarity[:, None], truth[:, None], log_totals, log_joint)

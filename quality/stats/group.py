@@ -14,12 +14,13 @@ from quality.stats import calibrated
 from quality.stats.candidates import MIN_SHARED
 from quality.stats.comparison import compare
 from quality.stats.guesswork import Guesswork, judge_guesswork
-from quality.stats.kappa import pairwise_kappas
+from quality.stats.kappa import PairwiseKappas
 from quality.stats.levels import Concern, Level, Reason, Thresholds
 from quality.stats.matches import find_matches
 from quality.stats.measures import Measures
 from quality.stats.measuring import take_measures
 from quality.stats.paper_policy import paper_level
+from quality.stats.peers import sum_up_peers
 from quality.stats.rings import copying_reasons, look_alikes, number_rings
 from quality.stats.work import GroupWork
 
@@ -63,8 +64,9 @@ def judge_group(
     """
     personal = personal or {}
     answers = work.coded
-    kappas = pairwise_kappas(answers, overlap=min(overlap, MIN_SHARED - 1))
-    measured = take_measures(work, kappas.peers(answers, overlap=overlap), min_peers=min_peers)
+    kappas = PairwiseKappas(answers, overlap=min(overlap, MIN_SHARED - 1))
+    peers = sum_up_peers(kappas.of_peers(overlap), answers.n_people)
+    measured = take_measures(work, peers, min_peers=min_peers)
     fast_units, least_seconds = _pace(work, thresholds, personal, least_times)
 
     matches, consensus = find_matches(answers, kappas, work.associates)

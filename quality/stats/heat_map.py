@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from quality.stats.arrays import Codes, Floats
+from quality.stats.arrays import Codes, Flags, Floats
 from quality.stats.coded_answers import CodedAnswers
-from quality.stats.kappa import Kappas, pairwise_kappas
+from quality.stats.kappa import PairwiseKappas, joined
 from quality.stats.work import GroupWork
 
 MOST_SHOWN = 40
@@ -33,14 +33,18 @@ def heat_map(
 ) -> HeatMap:
     """Those who agree sit together. Members of `rings` get up to half the places first."""
     answers = work.coded
-    peers = pairwise_kappas(answers, overlap=overlap).peers(answers, overlap=overlap)
+    kappas, has_peer = PairwiseKappas(answers, overlap=overlap), np.zeros(answers.n_people, bool)
+    for peers in kappas.of_peers(overlap):
+        has_peer[peers.one] = has_peer[peers.other] = True
+        if has_peer[: answers.n_annotators].all():
+            break
     rings = rings or {}
     ring = np.array([rings.get(annotator) or NO_RING for annotator in answers.ids.tolist()], int)
-    shown = _choose(answers, peers, ring, most)
+    shown = _choose(answers, has_peer, ring, most)
 
     place = np.full(answers.n_people, -1)
     place[shown] = np.arange(len(shown))
-    among = peers[(place[peers.one] >= 0) & (place[peers.other] >= 0)]
+    among = joined(kappas.among(shown))
     table = np.full((len(shown), len(shown)), np.nan)
     table[place[among.one], place[among.other]] = among.kappa
     table[place[among.other], place[among.one]] = among.kappa
@@ -56,10 +60,9 @@ def heat_map(
     )
 
 
-def _choose(answers: CodedAnswers, peers: Kappas, ring: Codes, most: int) -> Codes:
+def _choose(answers: CodedAnswers, has_peer: Flags, ring: Codes, most: int) -> Codes:
     """The annotators to show, out of those who have a peer."""
     by_activity = np.argsort(-answers.answers_of_person, kind="stable")
-    has_peer = peers.count_by_person(answers.n_people) > 0
     by_activity = by_activity[has_peer[by_activity]]
     in_rings = by_activity[ring[by_activity] != NO_RING]
     first = in_rings[np.argsort(ring[in_rings], kind="stable")][: most // 2]

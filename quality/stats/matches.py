@@ -11,12 +11,12 @@ import numpy as np
 
 from quality.stats.arrays import Codes, Floats
 from quality.stats.blocs import vote_weights
-from quality.stats.candidates import find_candidates
+from quality.stats.candidates import Candidates, find_candidates
 from quality.stats.coded_answers import CodedAnswers
 from quality.stats.consensus import Consensus, fit_consensus
 from quality.stats.copying import copy_evidence
 from quality.stats.difficulty import grade
-from quality.stats.kappa import Kappas
+from quality.stats.kappa import PairwiseKappas
 from quality.stats.shared_mistakes import SharedMistakes, shared_mistakes
 
 ODDS_TO_SUSPECT, ODDS_TO_CONVICT = 10, 10_000
@@ -60,7 +60,7 @@ class Match:
 
 
 def find_matches(
-    answers: CodedAnswers, kappas: Kappas, associates: Mapping[int, set[int]]
+    answers: CodedAnswers, kappas: PairwiseKappas, associates: Mapping[int, set[int]]
 ) -> tuple[list[Match], Consensus]:
     """The matches, strongest first, and a consensus in which possible copiers share a vote."""
     candidates = find_candidates(answers, kappas)
@@ -68,13 +68,14 @@ def find_matches(
     weight = vote_weights(answers, kappas, candidates, candidates.very_alike)
     if not candidates.rows:
         return [], fit_consensus(answers, weight)
-    log_prior_odds = _log_prior_odds(answers, kappas, pairs, associates)
+    log_prior_odds = _log_prior_odds(answers, candidates, associates)
     model = grade(fit_consensus(answers, weight))
     log_odds = log_prior_odds + copy_evidence(model, candidates)
 
     # The test is run again if it changes who shares a vote, since that changes the consensus.
     weight = vote_weights(answers, kappas, candidates, log_odds > np.log(ODDS_TO_SHARE_A_VOTE))
     if not np.array_equal(weight, model.consensus.weight):
+        del model  # Frees its memory before the next is fitted.
         model = grade(fit_consensus(answers, weight))
         log_odds = log_prior_odds + copy_evidence(model, candidates)
 
@@ -92,13 +93,13 @@ def find_matches(
 
 
 def _log_prior_odds(
-    answers: CodedAnswers, kappas: Kappas, pairs: Kappas, associates: Mapping[int, set[int]]
+    answers: CodedAnswers, candidates: Candidates, associates: Mapping[int, set[int]]
 ) -> Floats:
     """The chance that a copier's source is this very person, which is their share of the overlap.
 
     Two people with one network address or one payee start from even odds.
     """
-    overlaps = kappas.sum_by_person(kappas.shared.astype(np.float64), answers.n_people)
+    pairs, overlaps = candidates.pairs, candidates.overlaps
     share = pairs.shared / np.minimum(overlaps[pairs.one], overlaps[pairs.other])
     ids = zip(answers.ids[pairs.one].tolist(), answers.ids[pairs.other].tolist(), strict=True)
     are_associates = [other in associates.get(one, ()) for one, other in ids]

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from quality.stats.arrays import factorise, sum_by
-from quality.stats.kappa import Kappas, mean_kappas
 from quality.stats.measures import Measures
+from quality.stats.peers import Peers
 from quality.stats.work import GroupWork
 
 
-def take_measures(work: GroupWork, peers: Kappas, *, min_peers: int) -> dict[int, Measures]:
+def take_measures(work: GroupWork, peers: Peers, *, min_peers: int) -> dict[int, Measures]:
     """Measure each annotator who has a judgment against the others in the group."""
     annotator_of_answer, ids = factorise(work.answers["annotator"].to_numpy(np.intp))
     n_answers = pd.Series(np.bincount(annotator_of_answer), ids)
@@ -41,20 +41,12 @@ def take_measures(work: GroupWork, peers: Kappas, *, min_peers: int) -> dict[int
     return measures
 
 
-def _kappa_measures(work: GroupWork, peers: Kappas, min_peers: int) -> "dict[str, pd.Series[Any]]":
-    """Each is indexed by id. Of the peers with the highest kappa, the first is the closest."""
-    ids, size = work.coded.ids, work.coded.n_people
-    highest, closest = np.full(size, -np.inf), np.full(size, size)
-    sides = ((peers.one, peers.other), (peers.other, peers.one))
-    for person, _ in sides:
-        np.maximum.at(highest, person, peers.kappa)
-    for person, peer in sides:
-        best = peers.kappa == highest[person]
-        np.minimum.at(closest, person[best], peer[best])
-    has_peer = closest < size
+def _kappa_measures(work: GroupWork, peers: Peers, min_peers: int) -> "dict[str, pd.Series[Any]]":
+    """Each is indexed by id."""
+    ids, has_peer = work.coded.ids, peers.count > 0
     return {
-        "peers": pd.Series(peers.count_by_person(size), ids),
-        "kappa": pd.Series(mean_kappas(peers, size, min_peers=min_peers), ids).dropna(),
-        "max_kappa": pd.Series(highest[has_peer], ids[has_peer]),
-        "closest_peer": pd.Series(ids[closest[has_peer]], ids[has_peer]),
+        "peers": pd.Series(peers.count, ids),
+        "kappa": pd.Series(peers.mean_kappas(min_peers), ids).dropna(),
+        "max_kappa": pd.Series(peers.highest[has_peer], ids[has_peer]),
+        "closest_peer": pd.Series(ids[peers.closest[has_peer]], ids[has_peer]),
     }

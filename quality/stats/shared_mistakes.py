@@ -54,7 +54,7 @@ def shared_mistakes(model: GradedConsensus, ones_rows: Codes, others_rows: Codes
     # repeat more likely.
     given_source = model.posterior_without(copier, source) * model.held_out_likelihood(source)
     given_source /= given_source.sum(axis=0)
-    same_given_state = np.exp(model.log_confusion[:, person * answers.n_labels + answer])
+    same_given_state = np.exp(model.log_confusion(person, answer))
     if_working = as_a_worker(same_given_state, model.is_right(source), consensus.skill[person])
 
     repeats = np.flatnonzero(answers.label[copier] == answer)

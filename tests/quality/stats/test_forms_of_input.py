@@ -1,12 +1,13 @@
 """The statistics take shortcuts by the size and form of their input. No result may show it."""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 from itertools import combinations
 
 import numpy as np
 import pytest
 
-from quality.stats.kappa import pairwise_kappas
+from quality.stats.group_figures import group_figures
+from quality.stats.kappa import PairwiseKappas, joined
 from quality.stats.levels import Concern
 from tests.quality.stats.crowds import Crowd, judge
 
@@ -37,8 +38,10 @@ def with_items(findings, change):
 
 
 @pytest.mark.parametrize("block_cells", [1, 150, 1_000_000])
-def test_kappas_follow_cohens_formula_in_blocks_of_any_size(block_cells, monkeypatch):
-    monkeypatch.setattr("quality.stats.kappa.BLOCK_CELLS", block_cells)
+@pytest.mark.parametrize("is_dense", [False, True])
+def test_kappas_follow_cohens_formula_in_blocks_of_any_size(block_cells, is_dense, monkeypatch):
+    monkeypatch.setattr("quality.stats.overlaps.BLOCK_CELLS", block_cells)
+    monkeypatch.setattr("quality.stats.overlaps._dense_is_quicker", lambda *_: is_dense)
     work = Crowd(items=60, n_labels=3).group_work()
     work = replace(work, answers=work.answers.sample(frac=0.6, random_state=0))
     table = work.answers.pivot(index="item", columns="annotator", values="label")
@@ -50,7 +53,7 @@ def test_kappas_follow_cohens_formula_in_blocks_of_any_size(block_cells, monkeyp
             chance = (shares[0] * shares[1]).sum()
             expected[one, other] = ((both[one] == both[other]).mean() - chance) / (1 - chance)
 
-    kappas = pairwise_kappas(work.coded, overlap=20)
+    kappas = joined(PairwiseKappas(work.coded, overlap=20))
     assert 0 < len(expected) < 21
     assert list(zip(kappas.one, kappas.other, strict=True)) == list(expected)
     np.testing.assert_allclose(kappas.kappa, list(expected.values()))
@@ -71,7 +74,23 @@ def test_small_batches_give_the_same_findings(work, monkeypatch):
     expected = judge(work)
     monkeypatch.setattr("quality.stats.comparison.BATCH_CELLS", 70)
     monkeypatch.setattr("quality.stats.copying.BATCH_CELLS", 70)
+    monkeypatch.setattr("quality.stats.overlaps.BLOCK_CELLS", 10)
+    monkeypatch.setattr("quality.stats.kappa.MOST_KEPT", 3)
     assert judge(work) == expected
+
+
+@pytest.mark.parametrize("dense_share", [0, 2])
+def test_small_blocks_give_the_same_intervals(work, dense_share, monkeypatch):
+    def intervals():
+        found = group_figures(work, min_peers=5, overlap=20)
+        return [*astuple(found.kappa), *astuple(found.alpha), *astuple(found.positive)]
+
+    expected = intervals()
+    monkeypatch.setattr("quality.stats.overlaps.BLOCK_CELLS", 20)
+    monkeypatch.setattr("quality.stats.bootstrap.BLOCK_CELLS", 70)
+    monkeypatch.setattr("quality.stats.group_figures.PEOPLE_AT_ONCE", 4)
+    monkeypatch.setattr("quality.stats.group_figures.DENSE_SHARE", dense_share)
+    assert intervals() == pytest.approx(expected)
 
 
 def test_units_whose_items_are_interleaved_give_the_same_findings(work):
