@@ -15,7 +15,7 @@ The pseudo-count is this project's addition. It keeps every logarithm finite.
 import numpy as np
 
 from aggregation.rules.design import Design
-from aggregation.rules.em import MAX_ITERATIONS, TOLERANCE, fit_by_em
+from aggregation.rules.em import MAX_ITERATIONS, TOLERANCE, ByClasses, fit_by_em
 from aggregation.rules.votes import Floats, Shares, Votes
 
 PSEUDO_COUNT = 0.01
@@ -26,10 +26,15 @@ def dawid_skene(
 ) -> Shares:
     design = Design(votes)
 
-    def m_step(counts: Floats, class_sizes: Floats) -> tuple[Floats, Floats]:
-        totals = design.sum_by_annotator(counts) + PSEUDO_COUNT * design.n_labels
-        confusion = (counts + PSEUDO_COUNT) / totals[design.annotator]
-        return np.log(confusion), np.log(class_sizes + PSEUDO_COUNT)
+    def m_step(expected: ByClasses, class_sizes: Floats) -> tuple[ByClasses, Floats]:
+        def log_confusion(labels: slice) -> Floats:
+            counts = expected(labels)
+            totals = design.sum_by_annotator(counts) + PSEUDO_COUNT * design.n_labels
+            return np.log((counts + PSEUDO_COUNT) / totals[design.annotator])
 
-    posterior = fit_by_em(design, design.start, m_step, iterations=iterations, tolerance=tolerance)
+        return log_confusion, np.log(class_sizes + PSEUDO_COUNT)
+
+    posterior = fit_by_em(
+        design, design.start.copy(), m_step, iterations=iterations, tolerance=tolerance
+    )
     return design.for_items(posterior)

@@ -6,6 +6,24 @@ import numpy as np
 from scipy import sparse
 
 from aggregation.rules.votes import UNKNOWN, Codes, Floats, Votes, to_shares
+from annotation.errors import InputError
+from annotation.limits import Limit
+
+# No task has more answers than this. With so few, the tables are about as large as the votes.
+FEW_LABELS = 10
+TABLE_CELLS = Limit("LABELJURY_MAX_LABEL_CELLS", 8_000_000, "cells")
+# Classes are taken in runs whose tables have about this many cells, down to a least length.
+RUN_CELLS, SHORTEST_RUN = 250_000, 8
+
+
+def refuse_too_many_cells(votes: Votes) -> None:
+    cells = (votes.n_items + votes.n_annotators) * votes.n_labels
+    if votes.n_labels > FEW_LABELS and cells > TABLE_CELLS.value:
+        raise InputError(
+            f"{votes.n_items:,} items and {votes.n_annotators:,} annotators, each by "
+            f"{votes.n_labels:,} labels, make a table of {cells:,} cells, more than {TABLE_CELLS}. "
+            "Split the file by its items, or raise the limit and allow 100 MB for each million."
+        )
 
 
 class Design:
@@ -19,6 +37,7 @@ class Design:
     """
 
     def __init__(self, votes: Votes) -> None:
+        refuse_too_many_cells(votes)
         self.n_labels, self.n_annotators = votes.n_labels, votes.n_annotators
         full = votes.matrix
         is_used = np.bincount(full.indices, minlength=full.shape[1]) > 0
@@ -27,8 +46,6 @@ class Design:
         by_item = sparse.csr_array((full.data, columns, full.indptr), shape=shape)
         # These are the annotator and the label of each column.
         self.annotator, self.label = np.divmod(np.flatnonzero(is_used), votes.n_labels)
-        # This is columns by true labels.
-        self.is_right = self.label[:, None] == np.arange(votes.n_labels)
 
         # `known` has one value more than there are labels, so each pattern gets a key of its own.
         key = _number_distinct_rows(by_item) * (votes.n_labels + 1) + votes.known
@@ -58,6 +75,13 @@ class Design:
         )
         self._annotator_sums = _summing_matrix(self.annotator, votes.n_annotators)
         self._label_sums = _summing_matrix(self.label, votes.n_labels)
+
+    def runs_of(self, n_classes: int) -> list[slice]:
+        """The classes, in runs that are small enough to be worked on at once."""
+        step = max(RUN_CELLS // max(*self.matrix.shape, 1), SHORTEST_RUN)
+        if self.n_labels <= FEW_LABELS:
+            step = n_classes
+        return [slice(start, start + step) for start in range(0, n_classes, step)]
 
     def expected_votes(self, posterior: Floats) -> Floats:
         """Columns by classes: how many of a column's votes fell on items of each class."""

@@ -19,10 +19,11 @@ MAX_ITERATIONS = 60
 TOLERANCE = 0.001
 BLOCK_CELLS = 2**15  # A block of this size fits in the processor's cache.
 
-# It takes the expected votes (columns by classes) and the expected items of each class. It returns
-# log P(vote | class), also as columns by classes, and log P(class). The latter may be off by a
-# constant.
-MStep = Callable[[Floats, Floats], tuple[Floats, Floats]]
+# Columns by a run of classes. With many labels, a table of all the classes would not fit in memory.
+ByClasses = Callable[[slice], Floats]
+# It takes the expected votes and the expected items of each class. It returns log P(vote | class)
+# and log P(class). The latter may be off by a constant.
+MStep = Callable[[ByClasses, Floats], tuple[ByClasses, Floats]]
 
 
 def fit_by_em(
@@ -36,7 +37,7 @@ def fit_by_em(
     """The posterior of each label, for each of the design's patterns.
 
     `posterior` is the one to start from, as patterns by classes. Each label has the same number of
-    classes, and they are consecutive.
+    classes, and they are consecutive. It may be overwritten.
 
     EM stops when the labels' probabilities move by less than `tolerance` in all, on the average
     item. The largest move would be a poor test: among a million items, one is always still moving.
@@ -46,21 +47,36 @@ def fit_by_em(
     ruled_out = np.where(design.known_labels[:, None] == label_of_class, 0, -np.inf)
     times_seen = design.items_of_pattern.astype(np.float64)
     of_labels = _sum_classes(posterior.T, design.n_labels)
+    runs = design.runs_of(posterior.shape[1])
     for _ in range(iterations):
         log_vote, log_prior = m_step(
-            design.expected_votes(posterior), design.expected_items(posterior)
+            _expected_votes(design, posterior), design.expected_items(posterior)
         )
-        del posterior  # Frees its memory before an array of the same size is made.
         # This array holds the log likelihood until Bayes' rule is applied to it.
-        posterior = np.asarray(design.matrix @ log_vote)
+        if len(runs) == 1:
+            del posterior  # Frees its memory before an array of the same size is made.
+            posterior = np.asarray(design.matrix @ log_vote(runs[0]))
+        else:
+            for classes in runs:
+                posterior[:, classes] = design.matrix @ log_vote(classes)
         posterior[design.known_patterns] += ruled_out
         previous = of_labels
         of_labels = _apply_bayes_rule(posterior, log_prior, design.n_labels)
+        previous -= of_labels
         # With `@`, BLAS would start threads that keep every core busy between iterations.
-        moved = np.einsum("kp,p->", np.abs(of_labels - previous), times_seen)
+        moved = np.einsum("kp,p->", np.abs(previous, out=previous), times_seen)
+        del previous
         if moved < tolerance * times_seen.sum():
             break
     return np.ascontiguousarray(of_labels.T)
+
+
+def _expected_votes(design: Design, posterior: Floats) -> ByClasses:
+    """Where all the classes make one run, its table is worked out only once."""
+    if len(design.runs_of(posterior.shape[1])) > 1:
+        return lambda classes: design.expected_votes(posterior[:, classes])
+    counts = design.expected_votes(posterior)
+    return lambda _: counts
 
 
 def _apply_bayes_rule(table: Floats, log_prior: Floats, n_labels: int) -> Floats:

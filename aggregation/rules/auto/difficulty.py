@@ -15,7 +15,7 @@ from scipy.special import expit, log_expit
 
 from aggregation.rules.auto.priors import PSEUDO_ITEMS
 from aggregation.rules.design import Design
-from aggregation.rules.em import fit_by_em
+from aggregation.rules.em import ByClasses, fit_by_em
 from aggregation.rules.votes import Floats, Shares
 
 EASINESS = np.array([0.35, 1.1, 2, 3.5])
@@ -30,8 +30,9 @@ def difficulty_model(design: Design) -> Shares:
     bias: Floats = np.zeros((design.n_annotators, 1))
     is_for_one = design.label[:, None] == 1
 
-    def m_step(counts: Floats, class_sizes: Floats) -> tuple[Floats, Floats]:
+    def m_step(expected: ByClasses, class_sizes: Floats) -> tuple[ByClasses, Floats]:
         nonlocal skill, bias
+        counts = expected(slice(None))
         trials = design.sum_by_annotator(counts)
         successes = design.sum_by_annotator(np.where(is_for_one, counts, 0))
         for _ in range(NEWTON_STEPS):
@@ -43,7 +44,9 @@ def difficulty_model(design: Design) -> Shares:
             bias -= bias.mean()
         logits = (skill * CLARITY + bias)[design.annotator]
         log_vote = log_expit(np.where(is_for_one, logits, -logits))
-        return log_vote, np.log(class_sizes + PSEUDO_ITEMS / len(CLARITY))
+        return lambda classes: log_vote[:, classes], np.log(
+            class_sizes + PSEUDO_ITEMS / len(CLARITY)
+        )
 
     # At the start, each label's share is spread evenly over its classes.
     return fit_by_em(design, design.start.repeat(len(EASINESS), axis=1) / len(EASINESS), m_step)

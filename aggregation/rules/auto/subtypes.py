@@ -21,7 +21,7 @@ from scipy.special import digamma
 
 from aggregation.rules.auto.priors import PSEUDO_ITEMS
 from aggregation.rules.design import Design
-from aggregation.rules.em import fit_by_em
+from aggregation.rules.em import ByClasses, fit_by_em
 from aggregation.rules.votes import Floats, Shares
 
 SUBTYPES = 3
@@ -31,14 +31,17 @@ PSEUDO_ITEMS_OF_SUBTYPE = 0.1 / SUBTYPES
 
 def subtypes_model(design: Design) -> Shares:
     """The posterior of each label, for each of the design's patterns."""
-    pseudo_votes = np.where(design.is_right, PSEUDO_VOTES_IF_RIGHT, PSEUDO_VOTES_IF_WRONG)
-    pseudo_votes = pseudo_votes.repeat(SUBTYPES, axis=1)
+    truth = np.arange(design.n_labels).repeat(SUBTYPES)
     pseudo_total = PSEUDO_VOTES_IF_RIGHT + PSEUDO_VOTES_IF_WRONG * (design.n_labels - 1)
     pseudo_items = design.expected_items(design.start) + PSEUDO_ITEMS
 
-    def m_step(counts: Floats, class_sizes: Floats) -> tuple[Floats, Floats]:
-        log_totals = digamma(design.sum_by_annotator(counts) + pseudo_total)
-        log_vote = digamma(counts + pseudo_votes) - log_totals[design.annotator]
+    def m_step(expected: ByClasses, class_sizes: Floats) -> tuple[ByClasses, Floats]:
+        def log_vote(classes: slice) -> Floats:
+            counts, is_right = expected(classes), design.label[:, None] == truth[classes]
+            pseudo_votes = np.where(is_right, PSEUDO_VOTES_IF_RIGHT, PSEUDO_VOTES_IF_WRONG)
+            log_totals = digamma(design.sum_by_annotator(counts) + pseudo_total)
+            return np.asarray(digamma(counts + pseudo_votes) - log_totals[design.annotator])
+
         return log_vote, _expected_log_prior(class_sizes.reshape(-1, SUBTYPES), pseudo_items)
 
     return fit_by_em(design, _split_by_clarity(design.start), m_step)
