@@ -58,7 +58,7 @@ def fit_by_em(
             posterior = np.asarray(design.matrix @ log_vote(runs[0]))
         else:
             for classes in runs:
-                posterior[:, classes] = design.matrix @ log_vote(classes)
+                posterior[:, classes] = np.asarray(design.matrix @ log_vote(classes))
         posterior[design.known_patterns] += ruled_out
         previous = of_labels
         of_labels = _apply_bayes_rule(posterior, log_prior, design.n_labels)

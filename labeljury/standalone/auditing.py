@@ -4,6 +4,7 @@ import json
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,8 @@ import pyarrow as pa
 from django.template import Context, Engine
 
 from aggregation.rules import DEFAULT_METHOD, rule_named
-from aggregation.vote_files import Source, code_votes, read_gold, read_votes
+from aggregation.rules.design import refuse_too_many_cells
+from aggregation.vote_files import References, Source, code_votes, read_references, read_votes
 from annotation.db.scratch import clear_unlocked_scratch, scratch_in
 from annotation.defaults import PRIVATE_NETWORKS
 from annotation.errors import InputError
@@ -22,53 +24,98 @@ from annotation.tables import write_table
 from labeljury.environment import templates_dir
 from quality.audit.campaign import Campaign, campaign_of
 from quality.audit.judging import CALIBRATED, Verdicts, judge
+from quality.audit.kappas import kappas_of
 from quality.audit.labelling import label_items
+from quality.audit.language_models import ModelFindings, check_epsilon, compare_models
 from quality.audit.positive import positive_labels
 from quality.audit.report import report_context
+from quality.audit.scale import scale_of
+from quality.audit.sentences import scale_note
+from quality.audit.size import refuse_too_large
 from quality.audit.summary import summarise
+from quality.stats.alt_test import DEFAULT_EPSILON
 
-REPORT, ANNOTATORS, LABELS, SUMMARY = FILES = (
+REPORT, ANNOTATORS, LABELS, KAPPAS, SUMMARY = FILES = (
     "report.html",
     "annotators.csv",
     "labels.csv",
+    "kappas.csv",
     "summary.json",
 )
+MODELS = "models.csv"  # It is written only where there are references.
 DECIMALS = 6
 
 
 @dataclass(frozen=True, eq=False)
 class Audit:
-    """`annotators`, `labels` and `summary` hold what the files of those names do."""
+    """`annotators`, `labels`, `kappas`, `models` and `summary` hold what those files do."""
 
     annotators: pd.DataFrame
     labels: pd.DataFrame
+    kappas: pd.DataFrame
     summary: dict[str, Any]
     _campaign: Campaign = field(repr=False)
     _verdicts: Verdicts = field(repr=False)
+    _models: ModelFindings | None = field(repr=False)
+
+    @cached_property
+    def models(self) -> pd.DataFrame | None:
+        """A row for each model. Without references there is no table."""
+        return self._models.table if self._models else None
+
+    @property
+    def differences(self) -> pd.DataFrame | None:
+        """The items on which the models and the people who count differ, the plainest first."""
+        return self._models.differences if self._models else None
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return (*FILES, MODELS) if self._models else FILES
 
     def report(self) -> str:
         """One HTML page that loads nothing else."""
-        values = report_context(self._campaign, self._verdicts, self.summary, self.labels)
+        values = report_context(
+            self._campaign,
+            self._verdicts,
+            self.summary,
+            labels=self.labels,
+            kappas=self.kappas,
+            models=self._models,
+        )
         template = Engine(dirs=[str(templates_dir())]).get_template("audit/report.html")
         # Localising a number or a time would need Django's settings.
         return template.render(Context(values, use_l10n=False, use_tz=False))
 
     def save(self, folder: Path | str) -> None:
-        """Write the four files. A failure leaves earlier ones as they were."""
+        """Write the files. A failure leaves earlier ones as they were."""
         summary = json.dumps(self.summary, indent=2, ensure_ascii=False, allow_nan=False)
+        tables = {ANNOTATORS: self.annotators, LABELS: self.labels, KAPPAS: self.kappas}
+        if self.models is not None:
+            tables[MODELS] = self.models
         try:
             with scratch_in(Path(folder), "audit") as unfinished:
                 clear_unlocked_scratch(Path(folder), FILES)
                 for name, text in ((REPORT, self.report()), (SUMMARY, summary + "\n")):
                     Path(unfinished, name).write_bytes(text.encode(errors="replace"))
-                for name, table in ((ANNOTATORS, self.annotators), (LABELS, self.labels)):
+                for name, table in tables.items():
                     schema = pa.Schema.from_pandas(table, preserve_index=False).remove_metadata()
                     rows = [table.round(DECIMALS)]
                     write_table(rows, Path(unfinished, name), schema=schema, file_format="csv")
-                for name in FILES:
+                if MODELS not in tables:
+                    _remove_earlier_verdicts(Path(folder, MODELS))
+                for name in self.files:
                     Path(unfinished, name).replace(Path(folder, name))
         except OSError as error:
             raise InputError(f"Cannot write to {folder}: {error.strerror or error}.") from None
+
+
+def _remove_earlier_verdicts(path: Path) -> None:
+    """A file of models' answers often has the same name, so the header must be ours."""
+    if path.is_file():
+        with path.open("rb") as file:
+            is_ours = b"counted_winning_rate" in file.readline()
+        if is_ours:
+            path.unlink()
 
 
 def _warn(message: str) -> None:
@@ -84,46 +131,74 @@ def audit(
     encoding: str | None = None,
     min_seconds: float | None = None,
     method: str = DEFAULT_METHOD,
-    references: Mapping[str, Source] | None = None,
+    references: References | None = None,
+    scale: str | None = None,
+    epsilon: float = DEFAULT_EPSILON,
     exempt_networks: str = PRIVATE_NETWORKS,
     warn: Callable[[str], None] = _warn,
+    tell: Callable[[str], None] | None = None,
 ) -> Audit:
     """Give every annotator a level with reasons, and label the items from the work that counts.
 
     `votes` is a DataFrame or a path: `item, annotator, label`, or a platform's export. `columns`
     maps our names to its own. `positive`, a label or a list of them, reduces answers to two
-    classes. `min_seconds` is the least time for a page. `references` maps the names of language
-    models to their answers (`item, label`), which the copy test runs against.
+    classes. `min_seconds` is the least time for a page. `scale` is `nominal`, `ordinal` or
+    `interval`; where the labels are numbers and it is left out, a warning gives alpha on each.
+
+    `references` has language models' answers (`item, label`, and `model` for several): one source,
+    a list, or a mapping from names. The copy test runs against them, and each takes the alternative
+    annotator test with the margin `epsilon`. `tell` is given what was understood of the votes,
+    before the long work.
 
     `encoding` is that of every text file given, and is guessed for each if left out.
     Bad input raises a `ValueError` that says what to mend.
     """
     rule_named(method)
+    check_epsilon(epsilon)
     try:
         exempt = parse_networks(exempt_networks)
     except ValueError as error:
         raise InputError(f"--exempt-networks: {error}.") from None
     file = read_votes(votes, columns=columns, encoding=encoding)
+    if tell:
+        tell(file.understood)
     coded = code_votes(file)
+    refuse_too_many_cells(coded.votes)
     given_labels = file.compact["label"].cat.categories
     campaign = campaign_of(
         file,
         positive=None if positive is None else positive_labels(positive, given_labels),
-        references={
-            name: read_gold(source, columns=columns, encoding=encoding)
-            for name, source in (references or {}).items()
-        },
+        scale=scale_of(given_labels, scale),
+        references=read_references(references, columns=columns, encoding=encoding),
         exempt=exempt,
     )
     for message in campaign.warnings:
         warn(message)
+    refuse_too_large(campaign.work.coded)
 
     verdicts = judge(campaign, policy=policy, min_seconds=min_seconds)
     counted = ~verdicts.table["set_aside"].to_numpy()[coded.votes.annotator]
     labels = label_items(coded, counted, method=method, positive=campaign.positive)
-    of_all = label_items(coded, np.ones_like(counted), method=method, positive=campaign.positive)
+    of_all = labels
+    if not counted.all():
+        everyone = np.ones_like(counted)
+        of_all = label_items(coded, everyone, method=method, positive=campaign.positive)
     changed = int((labels["label"] != of_all["label"]).sum())
-    summary = summarise(campaign, verdicts, method=method, labels_changed=changed)
+    kappas, is_complete = kappas_of(campaign, verdicts)
+    models = (
+        compare_models(campaign, verdicts, epsilon=epsilon) if len(campaign.model_answers) else None
+    )
+
+    summary = summarise(campaign, verdicts, kappas, method=method, labels_changed=changed)
+    summary |= {
+        "kappas_complete": is_complete,
+        "scale_note": None if scale or positive is not None else scale_note(summary),
+        "epsilon": float(epsilon),
+        "models_answer": models.answer if models else None,
+        "verdicts": {one.name: one.verdict for one in models.tested} if models else {},
+    }
+    if summary["scale_note"]:
+        warn(summary["scale_note"])
     for column in ("item", "label"):
         labels[column] = file.as_given(column, labels[column])
-    return Audit(verdicts.table, labels, summary, campaign, verdicts)
+    return Audit(verdicts.table, labels, kappas, summary, campaign, verdicts, models)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,8 @@ from aggregation.vote_files.sources import listed
 from annotation.errors import InputError
 from annotation.people.addresses import IPNetwork, parse_address
 from annotation.wording import plural
+from quality.stats.coded_answers import CodedAnswers, code_answers
+from quality.stats.scales import Scale
 from quality.stats.shared_addresses import address_sharers
 from quality.stats.work import GroupWork, no_rows
 
@@ -20,18 +23,36 @@ from quality.stats.work import GroupWork, no_rows
 class Campaign:
     file: VoteFile
     positive: list[str] | None
+    scale: Scale
     rows: pd.DataFrame
     """For each row of the file: `annotator`, `item` and `label` as codes, `is_test`, `failed`."""
     work: GroupWork
+    """With `positive`, its labels are the two classes."""
+    model_answers: pd.DataFrame
+    """`annotator` and `item` as codes, and `label` as text, which may be one that nobody chose."""
     names: dict[int, str]
     """Annotators by their codes, and references by negative ones."""
     warnings: list[str]
+
+    @property
+    def answers(self) -> pd.DataFrame:
+        """The rows that are not tests, with the labels as they were given."""
+        return self.rows[~self.rows["is_test"]]
+
+    @cached_property
+    def as_given(self) -> CodedAnswers:
+        return self.coded(self.answers) if self.positive else self.work.coded
+
+    def coded(self, answers: pd.DataFrame) -> CodedAnswers:
+        """Some of `answers`, in the form that the statistics take."""
+        return code_answers(answers, answers[:0], len(self.file.compact["label"].cat.categories))
 
 
 def campaign_of(
     file: VoteFile,
     *,
     positive: list[str] | None,
+    scale: Scale,
     references: Mapping[str, Gold],
     exempt: Sequence[IPNetwork],
 ) -> Campaign:
@@ -41,28 +62,30 @@ def campaign_of(
     rows = pd.DataFrame(codes).assign(
         is_test=votes.get("is_test", False), failed=_failures(votes, positive)
     )
+    measured = rows
     if positive:
-        rows["label"] = votes["label"].isin(positive).astype(np.intp)
+        measured = rows.assign(label=votes["label"].isin(positive).astype(np.intp))
     names = dict(enumerate(votes["annotator"].cat.categories))
     warnings = list(file.warnings)
 
-    by_models = [no_rows("annotator", "item", "label")]
+    by_models = [no_rows("annotator", "item", "label").astype({"label": "str"})]
     for number, (name, reference) in enumerate(references.items(), start=1):
         names[-number] = name
-        warnings += reference.warnings
+        warnings += [warning for warning in reference.warnings if warning not in warnings]
         by_models.append(
-            _reference_answers(reference, votes, positive, warnings).assign(annotator=-number)
+            _model_answers(name, reference, votes, positive, warnings).assign(annotator=-number)
         )
+    model_answers = pd.concat(by_models, ignore_index=True)
     work = GroupWork(
         judgments=_pages(votes, rows["annotator"]),
-        answers=rows[~rows["is_test"]],
-        tests=rows[rows["is_test"]],
+        answers=measured[~rows["is_test"]],
+        tests=measured[rows["is_test"]],
         sharers=address_sharers(_addresses(file, rows["annotator"], warnings), exempt=exempt),
-        references=pd.concat(by_models, ignore_index=True),
+        references=_to_copy_from(model_answers, labels, positive),
         n_labels=2 if positive else len(labels),
         has_positive=bool(positive),
     )
-    return Campaign(file, positive, rows, work, names, warnings)
+    return Campaign(file, positive, scale, rows, work, model_answers, names, warnings)
 
 
 def _failures(votes: pd.DataFrame, positive: list[str] | None) -> pd.Series:
@@ -101,22 +124,36 @@ def _addresses(
     return zip(uses["annotator"].tolist(), uses["ip"].tolist(), strict=True)
 
 
-def _reference_answers(
-    reference: Gold, votes: pd.DataFrame, positive: list[str] | None, warnings: list[str]
+def _model_answers(
+    name: str, reference: Gold, votes: pd.DataFrame, positive: list[str] | None, warnings: list[str]
 ) -> pd.DataFrame:
-    items, labels = (votes[name].cat.categories for name in ("item", "label"))
+    items, labels = (votes[column].cat.categories for column in ("item", "label"))
+    source = name if name == reference.name else f"{reference.name}, model {name}"
     given = reference.labels.reindex(items).reset_index(drop=True).dropna()
-    usable = given[given.isin([*labels, *(positive or ())])]
-    if usable.empty:
+    strange = given[~given.isin([*labels, *(positive or ())])]
+    if len(strange) == len(given):
         raise InputError(
-            f"{reference.name}: none of its answers fits the votes. Give it their items, such as "
+            f"{source}: none of its answers fits the votes. Give it their items, such as "
             f"{listed(items, 3)}, and their labels, {listed(labels)}."
         )
-    unusable = reference.labels.drop(items[usable.index])
-    if len(unusable):
+    if len(unvoted := reference.labels.index.difference(items)):
         warnings.append(
-            f"{reference.name}: left out {plural(len(unusable), 'answer')} whose item or label is "
-            f'not among the votes, such as "{unusable.iloc[0]}" for "{unusable.index[0]}"'
+            f"{source}: left out {plural(len(unvoted), 'answer')} whose item is not among the "
+            f"votes: {listed(unvoted, 3)}"
         )
-    label = usable.isin(positive) if positive else labels.get_indexer(pd.Index(usable))
-    return pd.DataFrame({"item": usable.index, "label": np.asarray(label, np.intp)})
+    if len(strange):
+        warnings.append(
+            f"{source}: took {plural(len(strange), 'answer')} as wrong for a label that no person "
+            f'chose, such as "{strange.iloc[0]}" for "{items[strange.index[0]]}"'
+        )
+    return pd.DataFrame({"item": given.index, "label": given.array})
+
+
+def _to_copy_from(
+    model_answers: pd.DataFrame, labels: "pd.Index[str]", positive: list[str] | None
+) -> pd.DataFrame:
+    """The copy test knows only the people's labels."""
+    usable = model_answers[model_answers["label"].isin([*labels, *(positive or ())])]
+    given = pd.Index(usable["label"])
+    label = given.isin(positive) if positive else labels.get_indexer(given)
+    return usable.assign(label=np.asarray(label, np.intp))

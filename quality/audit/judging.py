@@ -53,6 +53,10 @@ class Verdicts:
     table: pd.DataFrame
     """In `COLUMNS`, indexed by the annotators' codes."""
 
+    @property
+    def set_aside(self) -> list[int]:
+        return self.table.index[self.table["set_aside"]].tolist()
+
 
 def judge(campaign: Campaign, *, policy: str, min_seconds: float | None) -> Verdicts:
     if policy not in POLICIES:

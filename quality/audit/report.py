@@ -8,6 +8,8 @@ from annotation.wording import plural
 from quality.audit import charts, sentences
 from quality.audit.campaign import Campaign
 from quality.audit.judging import PAPER, Verdicts, item_names
+from quality.audit.language_models import ModelFindings
+from quality.audit.report_tables import ABSENT, kappa_section, model_section
 from quality.audit.sentences import CAPTIONS, Summary
 from quality.audit.summary import LEVELS
 from quality.stats.explanations import explain
@@ -15,6 +17,7 @@ from quality.stats.heat_map import heat_map
 from quality.stats.heat_map_layout import lay_out
 from quality.stats.kappa import PEER_OVERLAP
 from quality.stats.levels import Level
+from quality.stats.scales import NOMINAL, SCALES
 
 MOST_ROWS = 1_000
 GROUP_ROWS = {
@@ -36,11 +39,16 @@ MEASURES = {
     "accept_rate": ("Accept rate", "{:.0%}"),
     "median_seconds": ("Median time", "{:,.0f} s"),
 }
-ABSENT = "\N{EN DASH}"
 
 
 def report_context(
-    campaign: Campaign, verdicts: Verdicts, summary: Summary, labels: pd.DataFrame
+    campaign: Campaign,
+    verdicts: Verdicts,
+    summary: Summary,
+    *,
+    labels: pd.DataFrame,
+    kappas: pd.DataFrame,
+    models: ModelFindings | None,
 ) -> dict[str, Any]:
     table = verdicts.table
     # The worst come first, and among equals those who did the most.
@@ -50,7 +58,7 @@ def report_context(
     suspected, others = counted[counted["suspected"]], counted[~counted["suspected"]]
     measures = [name for name in MEASURES if table[name].notna().any()]
     rings = {annotator: finding.ring for annotator, finding in verdicts.findings.items()}
-    kappas = heat_map(campaign.work, overlap=PEER_OVERLAP, rings=rings)
+    chart = heat_map(campaign.work, overlap=PEER_OVERLAP, rings=rings)
     least = verdicts.min_seconds[verdicts.policy]
     return {
         "summary": summary,
@@ -66,18 +74,18 @@ def report_context(
             verdicts.policy: _level_bar(summary["levels"]),
             PAPER: _level_bar(summary["paper_levels"]),
         },
-        "group_rows": [
-            (caption, [_estimate(group, name, form) for group in (summary, summary["counted"])])
-            for name, (caption, form) in GROUP_ROWS.items()
-        ],
+        "group_rows": _group_rows(summary),
         "legend": [(level, CAPTIONS[level]) for level in summary["levels"]],
         "by_answers": charts.agreement_against(table, "answers", axis="answers"),
         "by_time": charts.agreement_against(
             table, "median_seconds", axis="median seconds a unit", limit=least
         ),
         "majorities": charts.majorities(campaign.work.coded),
-        "layout": lay_out(kappas, campaign.names),
-        "on_map": len(kappas.annotators),
+        "layout": lay_out(chart, campaign.names),
+        "on_map": len(chart.annotators),
+        "kappas": kappa_section(kappas),
+        "kappas_cut_short": not summary["kappas_complete"] and sentences.KAPPAS_CUT_SHORT,
+        "models": models and model_section(models, is_ordered=campaign.scale.is_ordered),
         "headings": [MEASURES[name][0] for name in measures],
         "set_aside": _listing(set_aside, measures, campaign, verdicts),
         "suspected": _listing(suspected, measures, campaign, verdicts),
@@ -115,12 +123,29 @@ def _level_bar(counts: dict[str, int]) -> list[dict[str, object]]:
     ]
 
 
-def _estimate(group: Summary, name: str, form: str) -> tuple[str, str]:
-    if group[name] is None:
+def _group_rows(summary: Summary) -> list[tuple[str, list[tuple[str, str]]]]:
+    """Where the scales differ, alpha has a row for each."""
+    groups, rows = (summary, summary["counted"]), []
+    has_each = bool(sentences.each_alpha(summary))
+    is_of_classes = summary["positive_labels"] and summary["scale"] == NOMINAL
+    for name, (caption, form) in GROUP_ROWS.items():
+        if name != "alpha" or is_of_classes or not has_each:
+            cells = [_estimate(of[name], of["intervals"].get(name), form) for of in groups]
+            rows.append((caption, cells))
+        if name == "alpha" and has_each:
+            for scale in SCALES:
+                cells = [
+                    _estimate(of["alphas"][scale], of["alpha_intervals"][scale], form)
+                    for of in groups
+                ]
+                rows.append((f"{caption}, {scale}", cells))
+    return rows
+
+
+def _estimate(value: float | None, interval: list[float] | None, form: str) -> tuple[str, str]:
+    if value is None:
         return "missing", ""
-    return form.format(group[name]), " to ".join(
-        map(form.format, group["intervals"].get(name) or ())
-    )
+    return form.format(value), " to ".join(map(form.format, interval or ()))
 
 
 def _listing(

@@ -5,6 +5,8 @@ from typing import Any
 
 from annotation.wording import plural, some_of
 from quality.audit.judging import PAPER
+from quality.stats.kappa_table import MOST_ANNOTATORS, MOST_PAIRS
+from quality.stats.scales import NOMINAL
 
 Summary = Mapping[str, Any]
 
@@ -24,6 +26,10 @@ CAPTIONS = {
     "low_agreement": "low agreement",
     "positive": "positive items",
 }
+KAPPAS_CUT_SHORT = (
+    f"kappas.csv stops at the {MOST_ANNOTATORS:,} most active annotators, and at the "
+    f"{MOST_PAIRS:,} rows with the most shared items. All other figures cover everyone."
+)
 
 
 def in_sentences(summary: Summary) -> list[str]:
@@ -36,10 +42,39 @@ def in_sentences(summary: Summary) -> list[str]:
         lines.append(suspicion(summary))
     lines.append(consequence(summary))
     if agreement := [name for name in ("kappa", "alpha") if summary[name] is not None]:
-        lines.append(f"Agreement: {', '.join(f'{n} {summary[n]:.3f}' for n in agreement)}.")
+        figures = ", ".join(f"{name} {summary[name]:.3f}" for name in agreement)
+        is_scaled = "alpha" in agreement and summary["scale"] != NOMINAL
+        lines.append(f"Agreement: {figures}" + (f" ({summary['scale']})." if is_scaled else "."))
+    if each := each_alpha(summary):
+        lines.append(each)
     if "mean_seconds" not in summary["missing"]:
         lines.append(least_time(summary))
-    return lines + [f"Missing: {names}, since {why}." for names, why in missing(summary)]
+    if not summary["kappas_complete"]:
+        lines.append(KAPPAS_CUT_SHORT)
+    lines += [f"Missing: {names}, since {why}." for names, why in missing(summary)]
+    if answer := summary["models_answer"]:
+        others = [f"  {verdict}" for verdict in summary["verdicts"].values() if verdict != answer]
+        lines += [answer, *others]
+    return lines
+
+
+def each_alpha(summary: Summary) -> str:
+    """It is empty unless the labels are numbers, on which the scales give different figures."""
+    alphas = summary["alphas"]
+    if None in alphas.values() or len({round(alpha, 9) for alpha in alphas.values()}) == 1:
+        return ""
+    figures = ", ".join(f"{alpha:.4f} {scale}" for scale, alpha in alphas.items())
+    return f"Krippendorff's alpha on each scale: {figures}."
+
+
+def scale_note(summary: Summary) -> str | None:
+    """For labels that are numbers, where no scale was given."""
+    if not (each := each_alpha(summary)):
+        return None
+    return (
+        f"The labels are numbers and no scale was given, so they were taken as nominal. {each} "
+        "For ratings, give --scale ordinal or --scale interval"
+    )
 
 
 def size(summary: Summary) -> str:

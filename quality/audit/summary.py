@@ -7,23 +7,29 @@ import pandas as pd
 
 from quality.audit.campaign import Campaign
 from quality.audit.judging import PAPER, Verdicts, doubtful_tests
+from quality.stats.alpha import alpha_on_each_scale
 from quality.stats.bootstrap import Estimate
 from quality.stats.group_figures import group_figures
 from quality.stats.kappa import MIN_PEERS, PEER_OVERLAP
 from quality.stats.levels import Level
-from quality.stats.work import GroupWork
 
 LEVELS = ("reliable", "pending", "low_quality", "unreliable")
 FIGURES = ("kappa", "alpha", "high_agreement", "low_agreement", "positive")
 
 
 def summarise(
-    campaign: Campaign, verdicts: Verdicts, *, method: str, labels_changed: int
+    campaign: Campaign,
+    verdicts: Verdicts,
+    kappas: pd.DataFrame,
+    *,
+    method: str,
+    labels_changed: int,
 ) -> dict[str, Any]:
     """Counts include tests, and agreement leaves them out. `None` marks what does not exist."""
     table, work = verdicts.table, campaign.work
-    counted = campaign.rows[campaign.rows["annotator"].isin(table.index[~table["set_aside"]])]
-    figures = _figures(campaign.rows, work)
+    figures = of_counted = _figures(campaign, [])
+    if verdicts.set_aside:
+        of_counted = _figures(campaign, verdicts.set_aside)
     rings = table.groupby("ring")["annotator"]
     return {
         **figures,
@@ -34,35 +40,50 @@ def summarise(
         "paper_levels": _tally(table["paper_level"], PAPER),
         "suspected": table.loc[table["suspected"], "annotator"].tolist(),
         "rings": [members.tolist() for _, members in rings],
-        "counted": _figures(counted, replace(work, answers=counted[~counted["is_test"]])),
+        "counted": of_counted,
         "labels_changed": labels_changed,
         "doubtful_tests": doubtful_tests(campaign, verdicts).to_dict("records"),
-        "missing": _missing(campaign, table, figures),
+        "missing": _missing(campaign, table, kappas, figures),
         "warnings": campaign.warnings,
         "file": campaign.file.name,
+        "understood": campaign.file.understood,
         "platform": campaign.file.platform,
         "policy": verdicts.policy,
         "method": method,
+        "scale": campaign.scale.kind,
         "positive_labels": campaign.positive,
         "min_seconds": verdicts.min_seconds,
         "references": [name for code, name in campaign.names.items() if code < 0],
     }
 
 
-def _figures(rows: pd.DataFrame, work: GroupWork) -> dict[str, Any]:
+def _figures(campaign: Campaign, left_out: list[int]) -> dict[str, Any]:
+    def kept(rows: pd.DataFrame) -> pd.DataFrame:
+        return rows[~rows["annotator"].isin(left_out)]
+
+    rows, work, as_given = kept(campaign.rows), campaign.work, campaign.as_given
+    if left_out:
+        work = replace(work, answers=kept(work.answers))
+        as_given = campaign.coded(kept(campaign.answers)) if campaign.positive else work.coded
     figures = group_figures(work, min_peers=MIN_PEERS, overlap=PEER_OVERLAP)
     estimates: dict[str, Estimate] = {name: getattr(figures, name) for name in FIGURES}
+    alphas = alpha_on_each_scale(as_given, campaign.scale.values)
+    if campaign.scale.is_ordered:
+        estimates["alpha"] = alphas[campaign.scale.kind]
     return {
         "annotators": rows["annotator"].nunique(),
         "items": rows["item"].nunique(),
         "answers": len(rows),
         **{name: estimate.value for name, estimate in estimates.items()},
+        "alphas": {scale: estimate.value for scale, estimate in alphas.items()},
         "annotators_with_kappa": figures.annotators_with_kappa,
-        "intervals": {
-            name: None if estimate.low is None else [estimate.low, estimate.high]
-            for name, estimate in estimates.items()
-        },
+        "intervals": _intervals(estimates),
+        "alpha_intervals": _intervals(alphas),
     }
+
+
+def _intervals(estimates: dict[str, Estimate]) -> dict[str, list[float | None] | None]:
+    return {name: None if of.low is None else [of.low, of.high] for name, of in estimates.items()}
 
 
 def _tally(levels: pd.Series, policy: str) -> dict[str, int]:
@@ -71,14 +92,17 @@ def _tally(levels: pd.Series, policy: str) -> dict[str, int]:
     return {level: int((levels == level).sum()) for level in possible}
 
 
-def _missing(campaign: Campaign, table: pd.DataFrame, figures: dict[str, Any]) -> dict[str, str]:
+def _missing(
+    campaign: Campaign, table: pd.DataFrame, kappas: pd.DataFrame, figures: dict[str, Any]
+) -> dict[str, str]:
     """Each measure that the file cannot give for anyone, with the cause."""
     overlap = f"over {PEER_OVERLAP} items with varied answers"
+    in_pairs = "; kappas.csv has the kappa of each two annotators" if len(kappas) else ""
     alone = "no item has answers from two annotators, tests apart"
     unnamed = "no label was named with --positive"
     no_class = "every answer is a test" if campaign.positive else unnamed
     of_annotators = {
-        "kappa": f"nobody has {MIN_PEERS} peers, each sharing {overlap}",
+        "kappa": f"nobody has {MIN_PEERS} peers, each sharing {overlap}{in_pairs}",
         "max_kappa": f"no two annotators share {overlap}",
         "test_failure": "the file has no tests (a gold column)",
         "accept_rate": no_class,

@@ -1,5 +1,8 @@
 """What the last refresh found about groups and tests. Derived: it can be rebuilt."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from django.db import models
 
 from annotation.models import Audience, KnownAnswer, Project
@@ -15,6 +18,7 @@ class GroupReport(models.Model):
     counted_figures = models.JSONField(help_text="The same, without the work that is set aside.")
     pending_share = models.FloatField(null=True, help_text="Of the counted answers.")
     heat_map = models.JSONField()
+    kappa_table = models.JSONField(default=dict, help_text="Its `rows`, and `is_complete`.")
 
     class Meta:
         constraints = [
@@ -27,6 +31,17 @@ class GroupReport(models.Model):
     @property
     def claims_per_speech(self) -> float | None:
         return self.figures["items"] / self.speeches if self.speeches else None
+
+    @property
+    def kappas_complete(self) -> bool:
+        return bool(self.kappa_table.get("is_complete", True))
+
+    def kappas(self, names: Mapping[int, str]) -> list[dict[str, Any]]:
+        """The kappa of each two annotators, who go by these names."""
+        return [
+            row | {"annotator": names[row["annotator"]], "other": names[row["other"]]}
+            for row in self.kappa_table.get("rows", ())
+        ]
 
 
 class MissedTest(models.Model):

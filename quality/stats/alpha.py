@@ -17,12 +17,15 @@ from quality.stats.scales import INTERVAL, NOMINAL, SCALES, Scale
 
 
 def alpha_on_each_scale(answers: CodedAnswers, values: Sequence[float]) -> dict[str, Estimate]:
-    """`values` has a number for each label. The intervals resample items."""
-    items, scales = item_counts(answers), [Scale(kind, tuple(values)) for kind in SCALES]
+    """`values` has a number for each label. Without them there is only the nominal alpha."""
+    kinds = SCALES if values else (NOMINAL,)
+    if answers.n_items == 0:
+        return dict.fromkeys(kinds, Estimate())
+    items, scales = item_counts(answers), [Scale(kind, tuple(values)) for kind in kinds]
     found = estimates(
         items.times_seen, lambda drawn: [alpha(items, drawn, scale) for scale in scales]
     )
-    return dict(zip(SCALES, found, strict=True))
+    return dict(zip(kinds, found, strict=True))
 
 
 def alpha(items: ItemCounts, drawn: Floats, scale: Scale) -> Floats:

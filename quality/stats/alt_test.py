@@ -37,6 +37,7 @@ class AltTest:
     people_matched: int  # Those of them whom the model is shown to equal, to within epsilon.
     epsilon: float
     needs: Needs | None
+    weighted_kappa: float | None = None  # On an ordered scale, with quadratic weights.
 
 
 def alt_test(
@@ -72,6 +73,7 @@ def alt_test(
         people_matched=matched,
         epsilon=epsilon,
         needs=None if has_verdict else needs_of(people, by_model.index),
+        weighted_kappa=_weighted_kappa(both, scale) if scale.is_ordered else None,
     )
 
 
@@ -134,3 +136,14 @@ def _kappa(one: pd.Series, other: pd.Series) -> float | None:
     n, agreed = len(one), int((one == other).sum())
     by_chance = int((one.value_counts() * other.value_counts()).sum())
     return (n * agreed - by_chance) / (n * n - by_chance) if n * n > by_chance else None
+
+
+def _weighted_kappa(both: pd.DataFrame, scale: Scale) -> float | None:
+    """It leaves out the model's answers that have no place on the scale."""
+    steps = np.array(scale.steps, np.float64)
+    both = both[np.isfinite(np.array(scale.values))[both["model"]]]
+    if both.empty:
+        return None
+    person, model = steps[both["label"]], steps[both["model"]]
+    by_chance = person.var() + model.var() + (person.mean() - model.mean()) ** 2
+    return float(1 - np.mean((person - model) ** 2) / by_chance) if by_chance else None

@@ -41,7 +41,8 @@ def _lacking(needs: Needs, item: str) -> str:
 
 
 def _caution(test: AltTest) -> str:
-    if test.passes and (test.kappa is None or test.kappa < SLIGHT_KAPPA):
+    kappa = test.kappa if test.weighted_kappa is None else test.weighted_kappa
+    if test.passes and (kappa is None or kappa < SLIGHT_KAPPA):
         return ", but it agrees with them little more than chance would"
     if test.people_tested < ADVISED_PEOPLE:
         return ", though a verdict from only two people is weak"

@@ -161,4 +161,4 @@ def _occam_penalty(model: GradedConsensus, rows: Codes, shared: Codes) -> Floats
     answers = model.consensus.answers
     person = answers.person[rows[shared.cumsum() - 1]]
     n_answers = answers.answers_of_person[person] + PSEUDO_ANSWERS
-    return np.log(n_answers / (n_answers - shared))
+    return np.asarray(np.log(n_answers / (n_answers - shared)))

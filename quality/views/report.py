@@ -1,13 +1,16 @@
 """The audiences side by side, as in the paper's Table 1."""
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 
 from annotation.models import Audience
 from annotation.people.access import Access, Right
-from annotation.views.base import page, show
+from annotation.views.base import page, paged, show
 from quality.scoring.group_work import names_in
 from quality.stats.heat_map import HeatMap
 from quality.stats.heat_map_layout import lay_out
+from quality.stats.scales import SCALES
 
 PAPERS_ORDER = [Audience.EXPERTS, Audience.CROWD, Audience.CHANNEL]
 
@@ -30,6 +33,8 @@ def report(request: HttpRequest, access: Access) -> HttpResponse:
         for of, figures in zip(reports, columns, strict=True)
         if (alpha := figures["alpha"]["value"]) is not None
     ]
+    names = names_in(project, access.name_field) if mapped else {}
+    kappas = mapped.kappas(names) if mapped else []
     return show(
         request,
         access,
@@ -39,5 +44,15 @@ def report(request: HttpRequest, access: Access) -> HttpResponse:
         best=max(alphas, key=lambda named: named[1], default=None),
         is_counted=is_counted,
         mapped=mapped,
-        layout=mapped and lay_out(HeatMap(**mapped.heat_map), names_in(project, access.name_field)),
+        layout=mapped and lay_out(HeatMap(**mapped.heat_map), names),
+        alphas=_on_each_scale(columns),
+        kappas=paged(request, kappas),
+        is_weighted=any(row["weighted_kappa"] is not None for row in kappas),
     )
+
+
+def _on_each_scale(columns: list[dict[str, Any]]) -> list[tuple[str, list[object]]]:
+    """Each audience's alpha, for a task whose labels are numbers or in order."""
+    if not all(figures.get("alphas") for figures in columns):
+        return []
+    return [(scale, [figures["alphas"][scale] for figures in columns]) for scale in SCALES]

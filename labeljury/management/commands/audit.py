@@ -6,10 +6,13 @@ from django.core.management.base import CommandParser
 from aggregation.rules import DEFAULT_METHOD, METHODS
 from annotation.defaults import PRIVATE_NETWORKS
 from annotation.errors import InputError
+from annotation.wording import on_one_line
 from labeljury.management.base import ProductCommand, add_column_option, add_encoding_option
-from labeljury.standalone.auditing import FILES, audit
+from labeljury.standalone.auditing import FILES, MODELS, audit
 from quality.audit.judging import CALIBRATED, POLICIES
 from quality.audit.sentences import in_sentences
+from quality.stats.alt_test import DEFAULT_EPSILON
+from quality.stats.scales import SCALES
 
 
 class Command(ProductCommand):
@@ -26,7 +29,7 @@ class Command(ProductCommand):
             metavar="DIR",
             type=Path,
             required=True,
-            help=f"for {', '.join(FILES)}",
+            help=f"for {', '.join(FILES)}, and with references {MODELS}",
         )
         parser.add_argument(
             "--policy",
@@ -55,7 +58,22 @@ class Command(ProductCommand):
             type=Path,
             action="append",
             default=[],
-            help="a language model's answers (item, label), to find those who paste them",
+            help="a language model's answers (item, label, and model if it holds several), to "
+            "test whether it may replace the people, and to find those who paste them",
+        )
+        parser.add_argument(
+            "--scale",
+            choices=SCALES,
+            help="for alpha and the models' test; the last two need labels that are numbers "
+            "(default: nominal)",
+        )
+        parser.add_argument(
+            "--epsilon",
+            metavar="N",
+            type=float,
+            default=DEFAULT_EPSILON,
+            help="how far a model may fall short of a person, for being cheaper: 0.2 against "
+            "experts, less against a crowd (default: %(default)s)",
         )
         parser.add_argument(
             "--method",
@@ -81,19 +99,26 @@ class Command(ProductCommand):
             encoding=options["encoding"],
             min_seconds=options["min_seconds"],
             method=options["method"],
-            references={str(path): path for path in reference},
+            references=reference,
+            scale=options["scale"],
+            epsilon=options["epsilon"],
             exempt_networks=options["exempt_networks"],
             warn=lambda message: self.warn([message]),
+            tell=self._say,
         )
         result.save(output)
         for line in in_sentences(result.summary):
-            self.stdout.write(line)
-        self.stdout.write(f"Wrote {', '.join(FILES)} to {output}.")
+            self._say(line)
+        self.stdout.write(f"Wrote {', '.join(result.files)} to {output}.")
+
+    def _say(self, line: str) -> None:
+        self.stdout.write(on_one_line(line))
+        self.stdout.flush()
 
 
 def _check_output(folder: Path, *, inputs: list[Path]) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Give -o a folder.")
-    for written in filter(Path.exists, (folder / name for name in FILES)):
+    for written in filter(Path.exists, (folder / name for name in (*FILES, MODELS))):
         if any(path.exists() and written.samefile(path) for path in inputs):
             raise InputError(f"{written} is being read, and would be lost. Give -o another folder.")

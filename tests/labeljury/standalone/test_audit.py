@@ -55,7 +55,7 @@ def run(*arguments):
     return out.getvalue()
 
 
-def test_command_writes_four_files_that_agree(crowd, tmp_path):
+def test_command_writes_files_that_agree(crowd, tmp_path):
     votes_of(crowd).to_csv(tmp_path / "votes.csv", index=False)
     printed = run(
         tmp_path / "votes.csv", "-o", out := tmp_path / "new" / "out", "--positive", "yes"
@@ -216,10 +216,10 @@ def test_shared_private_and_unreadable_addresses():
     assert audit(votes.head(4), exempt_networks="").summary["shared_ip"] == 4
 
 
-def test_reference_answer_that_is_left_out_is_named():
+def test_reference_answer_that_nobody_chose_is_named():
     votes = frame(("i", "a", "yes"), ("j", "a", "no"))
     model = pd.DataFrame({"item": ["i", "j"], "label": ["yes", "**no**"]})
-    with pytest.warns(UserWarning, match=r'left out 1 answer .* such as "\*\*no\*\*" for "j"'):
+    with pytest.warns(UserWarning, match=r'took 1 answer .* such as "\*\*no\*\*" for "j"'):
         audit(votes, references={"oracle": model})
 
 

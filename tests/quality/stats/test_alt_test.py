@@ -78,6 +78,9 @@ def test_figures_are_those_of_the_method_followed_step_by_step(kind, seed, accur
     assert (found.passes, found.people_tested) == (rate >= 0.5, 5)
     both = people.merge(model, on="item")
     assert found.kappa == pytest.approx(cohen_kappa_score(both["label_x"], both["label_y"]))
+    if kind == ORDINAL:
+        weighted = cohen_kappa_score(both["label_x"], both["label_y"], weights="quadratic")
+        assert found.weighted_kappa == pytest.approx(weighted)
     assert found.answers == both["item"].nunique()
 
 
