@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from annotation.wording import plural
 from quality.audit.language_models import ModelFindings
 from quality.stats.alt_test import AltTest
 
@@ -26,7 +27,7 @@ def model_section(models: ModelFindings, *, is_ordered: bool) -> dict[str, Any]:
             for caption, rows in tests.items()
         },
         "differences": models.differences.head(MOST_DIFFERENCES).to_dict("records"),
-        "n_differences": f"{len(models.differences):,}",
+        "n_differences": plural(len(models.differences), "item"),
         "is_cut_short": len(models.differences) > MOST_DIFFERENCES,
     }
 

@@ -23,6 +23,8 @@ from quality.stats.work import GroupWork
 # A block of kappas is multiplied as a dense table if it fills at least this share of one.
 DENSE_SHARE = 0.1
 PEOPLE_AT_ONCE = 500  # Their resamples fit in the processor's cache.
+# Counts are exact in 32 bits, which halves their tables.
+Table = NDArray[np.floating]
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ def _mean_kappa(blocks: Iterable[Kappas], has_peer: Flags, has_kappa: Flags) -> 
         return Estimate()
     # These have a row for each annotator who has a peer, and a column for each resample.
     everyone = np.ones(len(has_peer), np.intp)
-    times_drawn = np.hstack([rows[:, has_peer].T for rows in resample(everyone)])
+    times_drawn = np.hstack([rows[:, has_peer].T.astype(np.float32) for rows in resample(everyone)])
     sums, n_peers = np.zeros(times_drawn.shape), np.zeros(times_drawn.shape, np.float32)
     row = np.cumsum(has_peer) - 1
     for pairs in filter(len, blocks):
@@ -74,13 +76,13 @@ def _mean_kappa(blocks: Iterable[Kappas], has_peer: Flags, has_kappa: Flags) -> 
         _add_over_peers(sums, one, other, pairs.kappa, times_drawn)
         _add_over_peers(n_peers, one, other, np.ones(len(pairs)), times_drawn)
     times_drawn *= (n_peers > 0) & has_kappa[has_peer, None]
-    sums /= n_peers.clip(min=1)
+    sums /= n_peers.clip(min=1, out=n_peers)
     sums *= times_drawn
-    return estimate(ratio(sums.sum(axis=0), times_drawn.sum(axis=0)))
+    return estimate(ratio(sums.sum(axis=0), times_drawn.sum(axis=0, dtype=float)))
 
 
 def _add_over_peers(
-    totals: NDArray[np.floating], one: Codes, other: Codes, values: Floats, times_drawn: Floats
+    totals: Table, one: Codes, other: Codes, values: Floats, times_drawn: Table
 ) -> None:
     """Add each pair's value to both of its people. One who is drawn twice is twice a peer."""
     first, end = one[0], one[-1] + 1

@@ -17,7 +17,7 @@ from quality.stats.coded_answers import CodedAnswers
 from quality.stats.overlaps import Overlaps, overlaps
 
 MIN_PEERS, PEER_OVERLAP = 5, 20  # These are the paper's.
-MOST_KEPT = 500_000  # With more pairs than this, the kappas are worked out anew for each use.
+MOST_KEPT = 250_000  # With more pairs than this, the kappas are worked out anew for each use.
 
 
 @dataclass(frozen=True)
