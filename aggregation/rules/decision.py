@@ -5,6 +5,7 @@ import hashlib
 import numpy as np
 import pandas as pd
 
+from aggregation.rules.advice import Report, advised, ignore
 from aggregation.rules.greedy_consensus import DEFAULT_TOLERANCE
 from aggregation.rules.registry import rule_named
 from aggregation.rules.two_steps import decide_in_two_steps
@@ -18,10 +19,18 @@ class NeedsKnownAnswersError(InputError):
 
 
 def decide(
-    votes: Votes, method: str, *, tolerance: int = DEFAULT_TOLERANCE, two_steps: bool = False
+    votes: Votes,
+    method: str,
+    *,
+    tolerance: int = DEFAULT_TOLERANCE,
+    two_steps: bool = False,
+    report: Report = ignore,
 ) -> pd.DataFrame:
-    """`label` (a code), `confidence` and `tie`, with a row per item."""
-    rule = rule_named(method, tolerance=tolerance)
+    """`label` (a code), `confidence` and `tie`, with a row per item.
+
+    Where the votes have `models`, it takes their advice, and reports its worth in each step.
+    """
+    rule = advised(rule_named(method, tolerance=tolerance), report)
     if method == "trust-weighted" and (votes.known[votes.item] == UNKNOWN).all():
         raise NeedsKnownAnswersError(
             "trust-weighted needs tests: give some items their right answer in a gold column of "

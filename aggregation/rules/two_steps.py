@@ -1,7 +1,6 @@
 """Decides a task's labels: first positive or not, and then the label within that side."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -57,9 +56,4 @@ def _stays_coarse(votes: Votes, task: Task) -> NDArray[np.bool_]:
 
 def _step(votes: Votes, rule: Rule, choices: Sequence[int]) -> Shares:
     """The rule's shares of the choices that the labels stand for. An `UNKNOWN` one has no vote."""
-    choice_of_label, n_choices = np.array(choices), max(choices) + 1
-    if n_choices == 1:
-        return np.ones((votes.n_items, 1))
-    known = np.where(votes.known == UNKNOWN, UNKNOWN, choice_of_label[votes.known])
-    votes = votes.only((choice_of_label != UNKNOWN)[votes.label])
-    return rule(replace(votes, label=choice_of_label[votes.label], n_labels=n_choices, known=known))
+    return rule(votes.recoded(choices)) if max(choices) else np.ones((votes.n_items, 1))

@@ -1,6 +1,6 @@
 """What every rule takes and returns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -32,6 +32,7 @@ class Votes:
     n_annotators: int
     n_labels: int
     known: Codes  # For each item its right label, or `UNKNOWN`.
+    models: Codes | None = None  # Items by language models: a label, or `UNKNOWN`. They never vote.
 
     @property
     def n_items(self) -> int:
@@ -43,6 +44,19 @@ class Votes:
             return self
         return replace(
             self, item=self.item[chosen], annotator=self.annotator[chosen], label=self.label[chosen]
+        )
+
+    def recoded(self, choices: Sequence[int]) -> "Votes":
+        """With the choice that each label stands for. An `UNKNOWN` choice is no vote or answer."""
+        # The entry at the end is for `UNKNOWN`, which is -1.
+        choice_of = np.array([*choices, UNKNOWN], np.intp)
+        votes = self.only(choice_of[self.label] != UNKNOWN)
+        return replace(
+            votes,
+            label=choice_of[votes.label],
+            n_labels=max(choices) + 1,
+            known=choice_of[self.known],
+            models=None if self.models is None else choice_of[self.models],
         )
 
     @cached_property

@@ -1,6 +1,5 @@
 """Turns any file or DataFrame of votes into labels."""
 
-import warnings
 from collections.abc import Callable, Mapping
 
 import pandas as pd
@@ -13,19 +12,27 @@ from aggregation.rules import (
     decide,
     rule_named,
 )
+from aggregation.rules.advice import Report, Worth, ignore
 from aggregation.rules.registry import LEARN_FROM_KNOWN_ANSWERS
 from aggregation.rules.votes import UNKNOWN
-from aggregation.vote_files import CodedVotes, Gold, Source, code_votes, read_gold, read_votes
+from aggregation.vote_files import (
+    CodedVotes,
+    Gold,
+    References,
+    Source,
+    code_votes,
+    read_gold,
+    read_references,
+    read_votes,
+)
 from aggregation.vote_files.answers import matches
 from aggregation.vote_files.sources import listed
 from annotation.errors import InputError
 from annotation.wording import plural
+from labeljury.standalone.advising import advice_in_words, with_advisers
+from labeljury.standalone.telling import print_note, warn_the_caller
 
 ALL = "all"
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, stacklevel=3)
 
 
 def aggregate(
@@ -34,25 +41,32 @@ def aggregate(
     *,
     tolerance: int = DEFAULT_TOLERANCE,
     gold: Source | None = None,
+    references: References | None = None,
     columns: Mapping[str, str] | None = None,
     encoding: str | None = None,
-    warn: Callable[[str], None] = _warn,
+    warn: Callable[[str], None] = warn_the_caller,
+    note: Callable[[str], None] = print_note,
 ) -> pd.DataFrame:
     """Return `item`, `label`, `confidence` and `tie`, with a row for each item.
 
-    `votes` is a DataFrame or a path: `item, annotator, label`, or a platform's export. `columns`
+    `votes` is a DataFrame or a path: `item, annotator, label`, or another shape of votes. `columns`
     maps our names to its own. `tolerance` is that of `greedy-consensus`.
 
-    `gold` (`item, label`) only scores the result: `attrs` then has `right`, `scored` and
-    `accuracy`. With `method="all"` there is a row for each rule instead: `method`, `accuracy` if
-    there is gold, the number of labels `changed` against majority, and of `ties`.
+    `references` are language models' answers (`item, model, label`), which are taken as advice.
+    The result then also has `people_label`, which the votes alone give.
 
-    `encoding` is that of every text file given, and is guessed for each if left out.
-    Bad input raises a `ValueError` that says what to mend.
+    `gold` (`item, label`) only scores the result: `attrs` then has `right`, `scored` and
+    `accuracy`, and with references `people_accuracy`. With `method="all"` there is a row for each
+    rule instead: `method`, `accuracy` if there is gold, the number of labels `changed` against
+    people's majority, and of `ties`.
+
+    `encoding` is that of every text file given, and is guessed for each if left out. `note` is told
+    what was understood. Bad input raises a `ValueError` that says what to mend.
     """
     rule_named(DEFAULT_METHOD if method == ALL else method, tolerance=tolerance)
     file = read_votes(votes, columns=columns, encoding=encoding)
     coded = code_votes(file)
+    note(file.understood)
     for message in file.warnings:
         warn(message)
     answers = None
@@ -61,27 +75,48 @@ def aggregate(
         answers = _answers_to_score(known, coded)
         for message in (*known.warnings, *_caveats(known, answers, coded, method)):
             warn(message)
+    models = read_references(references, columns=columns, encoding=encoding)
+    with_models = with_advisers(coded, models, warn) if models else coded
 
     if method == ALL:
-        return _compare(coded, tolerance, answers, warn)
-    result = _label(coded, method, tolerance)
+        return _compare(with_models, _label(coded, "majority", tolerance), tolerance, answers, warn)
+    worths: list[Worth] = []
+    result = _label(with_models, method, tolerance, worths.append)
+    if models:
+        result["people_label"] = _label(coded, method, tolerance)["label"]
+        note(advice_in_words(result, worths[0], list(models)))
     if answers is not None:
-        right = _count_right(result, answers)
+        right = _count_right(result["label"], answers)
         result.attrs.update(right=right, scored=len(answers), accuracy=right / len(answers))
-    for column in ("item", "label"):
-        result[column] = file.as_given(column, result[column])
+    if answers is not None and models:
+        unadvised = _count_right(result["people_label"], answers)
+        result.attrs["people_accuracy"] = unadvised / len(answers)
+    result["item"] = file.as_given("item", result["item"])
+    for column in result.columns.intersection(["label", "people_label"]):
+        result[column] = file.as_given("label", result[column])
     return result
 
 
-def _label(coded: CodedVotes, method: str, tolerance: int) -> pd.DataFrame:
-    result = decide(coded.votes, method, tolerance=tolerance, two_steps=coded.two_steps)
+def _label(
+    coded: CodedVotes,
+    method: str,
+    tolerance: int,
+    report: Report = ignore,
+) -> pd.DataFrame:
+    result = decide(
+        coded.votes, method, tolerance=tolerance, two_steps=coded.two_steps, report=report
+    )
     result["label"] = coded.labels.take(result["label"].to_numpy())
     result.insert(0, "item", coded.votes.item_ids)
     return result
 
 
 def _compare(
-    coded: CodedVotes, tolerance: int, answers: pd.Series | None, warn: Callable[[str], None]
+    coded: CodedVotes,
+    majority: pd.DataFrame,
+    tolerance: int,
+    answers: pd.Series | None,
+    warn: Callable[[str], None],
 ) -> pd.DataFrame:
     results = {}
     for method in METHODS:
@@ -89,11 +124,11 @@ def _compare(
             results[method] = _label(coded, method, tolerance)
         except NeedsKnownAnswersError:
             warn(f"left out {method}, which needs tests among the votes")
-    plain = results["majority"]["label"]
+    labels = [result["label"] for result in results.values()]
     table = pd.DataFrame({"method": list(results)})
     if answers is not None:
-        table["accuracy"] = [_count_right(one, answers) / len(answers) for one in results.values()]
-    table["changed"] = [int((one["label"] != plain).sum()) for one in results.values()]
+        table["accuracy"] = [_count_right(one, answers) / len(answers) for one in labels]
+    table["changed"] = [int((one != majority["label"]).sum()) for one in labels]
     table["ties"] = [int(one["tie"].sum()) for one in results.values()]
     return table
 
@@ -135,6 +170,6 @@ def _caveats(gold: Gold, answers: pd.Series, coded: CodedVotes, method: str) -> 
     return [f"{gold.name}: {caveat}" for caveat in caveats]
 
 
-def _count_right(result: pd.DataFrame, answers: pd.Series) -> int:
-    pairs = pd.DataFrame({"label": result["label"], "gold": answers}).value_counts().reset_index()
+def _count_right(labels: pd.Series, answers: pd.Series) -> int:
+    pairs = pd.DataFrame({"label": labels, "gold": answers}).value_counts().reset_index()
     return sum(count for label, gold, count in pairs.itertuples(False) if matches(label, gold))

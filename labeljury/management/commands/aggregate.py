@@ -10,7 +10,7 @@ from aggregation.rules import DEFAULT_METHOD, DEFAULT_TOLERANCE, METHODS
 from annotation.db.scratch import clear_unlocked_scratch, scratch_in
 from annotation.errors import InputError
 from annotation.tables import FORMATS, write_table
-from annotation.wording import plural
+from annotation.wording import on_one_line, plural
 from labeljury.management.base import ProductCommand, add_column_option, add_encoding_option
 from labeljury.standalone.aggregating import ALL, aggregate
 
@@ -40,6 +40,15 @@ class Command(ProductCommand):
         parser.add_argument(
             "--gold", metavar="FILE", type=Path, help="right answers (item, label) to score by"
         )
+        parser.add_argument(
+            "--reference",
+            metavar="FILE",
+            type=Path,
+            action="append",
+            default=[],
+            help="language models' answers (item, model, label), to take as advice. May be "
+            "repeated",
+        )
         add_column_option(parser)
         add_encoding_option(parser)
         parser.add_argument(
@@ -52,15 +61,17 @@ class Command(ProductCommand):
 
     def handle(self, *, file: Path, method: str, output: Path | None, **options: Any) -> None:
         if output:
-            _check_output(output, inputs=[file, options["gold"]])
+            _check_output(output, inputs=[file, options["gold"], *options["reference"]])
         result = aggregate(
             file,
             method,
             tolerance=options["tolerance"],
             gold=options["gold"],
+            references=options["reference"],
             columns=dict(options["column"]),
             encoding=options["encoding"],
             warn=lambda message: self.warn([message]),
+            note=lambda message: self.note(on_one_line(message)),
         )
         if output:
             _save(result, output)
@@ -91,7 +102,10 @@ def _summary(result: pd.DataFrame, method: str) -> str:
     if not (score := result.attrs):
         return summary
     counts = f"{score['right']:,} of {score['scored']:,}"
-    return f"{summary} Accuracy: {_percent(score['accuracy'])} ({counts})."
+    summary = f"{summary} Accuracy: {_percent(score['accuracy'])} ({counts})."
+    if "people_accuracy" in score:
+        return f"{summary} Without advice: {_percent(score['people_accuracy'])}."
+    return summary
 
 
 def _format_of(output: Path) -> str:
