@@ -21,6 +21,9 @@ class Label(InSentence):
     pair = models.OneToOneField(Pair, models.CASCADE, primary_key=True)
     project = models.ForeignKey(Project, models.CASCADE, related_name="pair_labels", db_index=False)
     label = models.CharField(max_length=LABEL_KEY_CHARACTERS)
+    label_before_advice = models.CharField(
+        max_length=LABEL_KEY_CHARACTERS, blank=True, help_text="Empty unless advice changed it."
+    )
     source = models.CharField(max_length=10, choices=Source)
     agreement = models.FloatField(null=True)
     tie = models.BooleanField()
@@ -39,6 +42,10 @@ class Label(InSentence):
 
     def __str__(self) -> str:
         return self.label
+
+    @property
+    def people_label(self) -> str:
+        return self.label_before_advice or self.label
 
 
 class Ruling(models.Model):
@@ -66,15 +73,26 @@ class DoubtfulPair(models.Model):
     class About(models.TextChoices):
         SIDE = "side"  # Positive or not.
         LABEL = "label"  # Which label of that side; of them all, where none is positive.
+        REFERRAL = "referral"  # An admin sent it. Its rank is 0.
 
     pair = models.OneToOneField(Pair, models.CASCADE, primary_key=True, related_name="doubt")
     project = models.ForeignKey(Project, models.CASCADE, related_name="doubtful_pairs")
     rank = models.PositiveIntegerField()
-    doubt = models.FloatField(help_text="The weight of the other answers.")
+    doubt = models.FloatField(null=True, help_text="The weight of the other answers.")
     about = models.CharField(max_length=12, choices=About)
 
     def __str__(self) -> str:
         return f"number {self.rank} in the queue"
+
+
+class Referral(models.Model):
+    """An admin's decision that the experts rule on a pair, even if its votes are not in doubt."""
+
+    pair = models.OneToOneField(Pair, models.CASCADE, primary_key=True)
+    project = models.ForeignKey(Project, models.CASCADE, related_name="referrals")
+
+    def __str__(self) -> str:
+        return f"referral of pair {self.pk}"
 
 
 class Turn(models.Model):

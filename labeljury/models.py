@@ -46,6 +46,16 @@ class StoredSummary(models.Model):
         return f"summary of {self.finished_at:%Y-%m-%d %H:%M:%S}"
 
 
+class StoredModelFigures(models.Model):
+    """How a project's language models compare with its people. Derived: it can be rebuilt."""
+
+    project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
+    figures = models.JSONField(help_text="A `model_reports.ModelFigures`.")
+
+    def __str__(self) -> str:
+        return f"figures of the models of {self.project}"
+
+
 class FreedPairs(models.Model):
     """How many pairs a project's ended batches have left unfinished. Derived: it can be rebuilt."""
 
@@ -63,6 +73,7 @@ class TableBlock(models.Model):
     class Table(models.TextChoices):
         LABELS = "labels"
         SENTENCES = "sentences"
+        ADVICE = "advice"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="table_blocks")
     table = models.CharField(max_length=20, choices=Table)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -19,7 +18,6 @@ from annotation.planning.hidden_tests import MaterialFinder
 from annotation.planning.rounds import RoundReview
 from annotation.planning.storing import PlannedUnit, asks_of
 from annotation.serving.takers import Takers
-from annotation.snapshots.frames import sides_of
 from annotation.snapshots.snapshot import Snapshot
 
 
@@ -28,21 +26,32 @@ def live_adaptive_batches(project: Project) -> QuerySet[Batch]:
 
 
 def review_round(
-    batch: Batch, snapshot: Snapshot, takers: Takers, *, leased: Collection[int]
+    batch: Batch,
+    snapshot: Snapshot,
+    takers: Takers,
+    *,
+    leased: Collection[int],
+    advisers: pd.DataFrame | None,
 ) -> RoundReview:
     """Look again at every speech whose units are full, since the model moves with each vote.
 
-    `leased` are the units that someone holds.
+    `leased` are the units that someone holds, and `advisers` those of `read_advisers`.
     """
-    return _Reviewer(batch, snapshot, takers, leased).review()
+    return _Reviewer(batch, snapshot, takers, leased, advisers).review()
 
 
 class _Reviewer:
     def __init__(
-        self, batch: Batch, snapshot: Snapshot, takers: Takers, leased: Collection[int]
+        self,
+        batch: Batch,
+        snapshot: Snapshot,
+        takers: Takers,
+        leased: Collection[int],
+        advisers: pd.DataFrame | None,
     ) -> None:
         self._batch, self._snapshot, self._takers, self._leased = batch, snapshot, takers, leased
         self._for_experts = batch.audience == Audience.EXPERTS
+        self._advisers = None if self._for_experts else advisers
         self._tests_used: Counter[int] = Counter()
 
     def review(self) -> RoundReview:
@@ -104,13 +113,8 @@ class _Reviewer:
             by_experts(snapshot) == for_experts
         )
         given = snapshot.known_pairs.set_index("pair")["known"]
-        votes = code_votes(snapshot, taken, given[:0] if for_experts else given)
-        on_sides = replace(
-            votes,
-            label=sides_of(snapshot.task, votes.label).astype(np.intp),
-            n_labels=snapshot.task.n_sides,
-            known=sides_of(snapshot.task, votes.known).astype(np.intp),
-        )
+        votes = code_votes(snapshot, taken, given[:0] if for_experts else given, self._advisers)
+        on_sides = votes.recoded(list(snapshot.task.sides.values()))
         doubts = pd.Series(doubt(on_sides), votes.item_ids)
         source = Label.Source.EXPERTS if for_experts else Label.Source.VOTES
         return doubts[doubts.index.isin(pairs_decided_by(snapshot, self._batch.project, source))]

@@ -31,7 +31,12 @@ class Case:
     def group(self) -> str:
         """The part of the queue that it stands in, in words."""
         about = group_caption(self.task, self.pair.doubt.about)
-        return about if self.pair.label.complete else f"{about}, with votes still missing"
+        is_referred = self.pair.doubt.about == DoubtfulPair.About.REFERRAL
+        return (
+            about
+            if is_referred or self.pair.label.complete
+            else f"{about}, with votes still missing"
+        )
 
     @property
     def tally(self) -> Tally:

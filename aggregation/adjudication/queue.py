@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import pandas as pd
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Max, Q, QuerySet
 
 from aggregation.adjudication.spot_checks import awaiting_spot_check
 from aggregation.adjudication.turns import skipped_by, take_turn
@@ -19,6 +19,7 @@ from annotation.task.display import measured_on
 LEAST_DOUBT = 0.1
 # Every ruling brings a refresh, which fills the queue up again.
 QUEUE_LENGTH = 1000
+VOTED = (Label.Source.VOTES, Label.Source.EXPERTS)
 
 
 class Place(NamedTuple):
@@ -51,7 +52,7 @@ def rank_doubtful(project: Project, labels: pd.DataFrame) -> list[Place]:
     taste. Pairs that may get more votes come last, since those may settle them.
     """
     task = project.task
-    voted = labels[labels["source"].isin([Label.Source.VOTES, Label.Source.EXPERTS])]
+    voted = labels[labels["source"].isin(VOTED)]
     negative = voted[[f"p_{key}" for key in task.negative_keys]]
     positive = voted[[f"p_{key}" for key in task.positive_keys]]
     against = negative.sum(axis=1)
@@ -89,6 +90,8 @@ def _doubt_among(shares: pd.DataFrame) -> "pd.Series[float]":
 
 
 def group_caption(task: Task, about: str) -> str:
+    if about == DoubtfulPair.About.REFERRAL:
+        return "Sent by an admin"
     if about == DoubtfulPair.About.SIDE:
         return measured_on(task).capitalize()
     sides = (task.positive_keys, task.negative_keys)
@@ -103,6 +106,19 @@ def replace_queue(*, project: Project, queue: Sequence[Place]) -> None:
     rows = PendingRows()
     rows.add(DoubtfulPair, {name: [getattr(at, name) for at in queue] for name in Place._fields})
     rows.write()
+    queue_referrals(project)
+
+
+def queue_referrals(project: Project) -> None:
+    """Put them in front. The caller holds the project's lock, so no newer one is missed."""
+    referred = project.referrals.filter(pair__label__source__in=VOTED)
+    places = [
+        DoubtfulPair(project=project, pair_id=pair, rank=0, about=DoubtfulPair.About.REFERRAL)
+        for pair in referred.values_list("pair", flat=True)
+    ]
+    DoubtfulPair.objects.bulk_create(
+        places, update_conflicts=True, unique_fields=["pair"], update_fields=["rank", "about"]
+    )
 
 
 def queue_of(project: Project) -> QuerySet[DoubtfulPair]:
@@ -110,14 +126,14 @@ def queue_of(project: Project) -> QuerySet[DoubtfulPair]:
     return (
         project.doubtful_pairs.filter(_is_undecided(project))
         .exclude(_is_held(project))
-        .order_by("rank")
+        .order_by("rank", "pk")
     )
 
 
 def backlog_of(project: Project) -> Backlog:
     is_undecided = _is_undecided(project)
     counts = project.doubtful_pairs.aggregate(
-        ranked=Count("pk"),
+        ranked=Max("rank", default=0),
         undecided=Count("pk", filter=is_undecided),
         held=Count("pk", filter=is_undecided & _is_held(project)),
     )

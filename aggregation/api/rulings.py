@@ -35,17 +35,22 @@ class CaseSerializer(serializers.Serializer[Any]):
 
 class DoubtfulSerializer(CaseSerializer):
     doubt = serializers.FloatField(
-        source="pair.doubt.doubt", help_text="The weight of the other answers."
+        source="pair.doubt.doubt",
+        allow_null=True,
+        help_text="The weight of the other answers. A `referral` may have none.",
     )
     about = serializers.SerializerMethodField(
-        help_text="`side` or `label`. Under the paper's labels, `mention` or `explicitness`."
+        help_text="`side` or `label`; under the paper's labels, `mention` or `explicitness`. "
+        "`referral` if an admin sent it."
     )
-    current_label = serializers.CharField(source="pair.label.label")
+    current_label = serializers.CharField(
+        source="pair.label.people_label", help_text="Without advice."
+    )
     complete = serializers.BooleanField(source="pair.label.complete")
 
     def get_about(self, case: Case) -> str:
         about = case.pair.doubt.about
-        return PAPERS_ABOUT[about] if case.task.has_papers_labels else about
+        return PAPERS_ABOUT.get(about, about) if case.task.has_papers_labels else about
 
 
 class DoubtfulToReadSerializer(DoubtfulSerializer):
@@ -93,14 +98,15 @@ class Cases(Resource):
 class Queue(Cases):
     """The pairs that wait for a ruling.
 
-    Those that are `complete` come first, then those `about` the side, then the greatest `doubt`.
+    Those that an admin sent come first, then those that are `complete`, then those `about` the
+    side, then the greatest `doubt`.
     """
 
     serializer_class = DoubtfulSerializer
 
     def rows(self) -> QuerySet[Pair]:
         waiting = queue_of(self.access.project).values("pair")
-        return open_pairs(self.access).filter(pk__in=waiting).order_by("doubt__rank")
+        return open_pairs(self.access).filter(pk__in=waiting).order_by("doubt__rank", "pk")
 
     @action(detail=False, serializer_class=BacklogSerializer, filter_backends=[])
     def backlog(self, request: Request, slug: str) -> Response:

@@ -1,10 +1,13 @@
 """Which of a project's answers vote, and what a rule makes of them, in either scheme."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from aggregation.rules import rule_named
+from aggregation.rules.advice import Report, advised, ignore
 from aggregation.rules.registry import LEARN_FROM_KNOWN_ANSWERS
 from aggregation.rules.two_steps import decide_in_two_steps
 from aggregation.rules.votes import UNKNOWN, Votes
@@ -49,11 +52,16 @@ def _is_counted(snapshot: Snapshot) -> NDArray[np.bool_]:
 
 
 def decide(
-    snapshot: Snapshot, chosen: NDArray[np.bool_], project: Project, known: "pd.Series[int]"
+    snapshot: Snapshot,
+    chosen: NDArray[np.bool_],
+    project: Project,
+    known: "pd.Series[int]",
+    advisers: pd.DataFrame | None = None,
+    report: Report = ignore,
 ) -> pd.DataFrame:
-    """A row per item that is not a test."""
-    votes = code_votes(snapshot, chosen, known)
-    rule = rule_named(project.method, tolerance=project.tolerance)
+    """A row per item that is not a test. `advisers` are those of `read_advisers`."""
+    votes = code_votes(snapshot, chosen, known, advisers)
+    rule = advised(rule_named(project.method, tolerance=project.tolerance), report)
     task = snapshot.task
     labels = decide_in_two_steps(votes, rule, task).set_index(votes.item_ids)
     labels["label"] = pd.array(task.answer_keys, dtype="str").take(labels["label"].to_numpy())
@@ -64,7 +72,10 @@ def decide(
 
 
 def code_votes(
-    snapshot: Snapshot, chosen: NDArray[np.bool_], known_items: "pd.Series[int]"
+    snapshot: Snapshot,
+    chosen: NDArray[np.bool_],
+    known_items: "pd.Series[int]",
+    advisers: pd.DataFrame | None = None,
 ) -> Votes:
     """From some of the `voting` answers. Of someone's answers to one test, the last is kept."""
     answers, chosen = snapshot.answers, chosen.copy()
@@ -78,7 +89,10 @@ def code_votes(
     known[item[is_test]] = answers["known"][is_test]
     label = answers["label"].to_numpy(np.intp)
     n_labels = len(snapshot.task.answers)
-    return Votes(item, annotator, label, item_ids, len(members), n_labels, known.astype(np.intp))
+    votes = Votes(item, annotator, label, item_ids, len(members), n_labels, known.astype(np.intp))
+    if advisers is None:
+        return votes
+    return replace(votes, models=advisers.reindex(item_ids, fill_value=UNKNOWN).to_numpy(np.intp))
 
 
 def certain_shares(task: Task, labels: NDArray[np.str_]) -> dict[str, NDArray[np.float64]]:

@@ -19,6 +19,7 @@ from aggregation.labels.sentence_labels import (
 )
 from aggregation.labels.standing_rulings import standing_rulings
 from aggregation.models import Label, Ruling
+from aggregation.rules.advice import Report, ignore
 from annotation.models import Project, Scheme
 from annotation.snapshots.frames import frame_of
 from annotation.snapshots.snapshot import Snapshot
@@ -30,11 +31,14 @@ def compute_labels(
     project: Project,
     sentences: pd.DataFrame,
     rulings: QuerySet[Ruling],
+    advisers: pd.DataFrame | None = None,
+    report: Report = ignore,
 ) -> pd.DataFrame:
     """A row per pair, indexed by its id. `sentences` are those of `compute_sentence_labels`.
 
     A ruling beats the experts, who beat a known answer, which beats other votes. All three also
-    tell the model that weighs those votes how good each annotator is.
+    tell the model that weighs those votes how good each annotator is. Only those votes take
+    the advice of `advisers`.
     """
     ruled = frame_of(rulings, pair=("pair", "id"), label=("label", "str")).set_index("pair")
     votes, by_expert = voting(snapshot, Scheme.SPEECH, method=project.method), by_experts(snapshot)
@@ -46,7 +50,8 @@ def compute_labels(
 
     agreed = experts.loc[experts["complete"] & ~experts["tie"], "label"]
     settled = ruled["label"].combine_first(agreed).map(snapshot.task.answer_keys.index)
-    pooled = decide(snapshot, votes & ~by_expert, project, settled.combine_first(given))
+    known = settled.combine_first(given)
+    pooled = decide(snapshot, votes & ~by_expert, project, known, advisers, report)
     pooled["source"] = Label.Source.VOTES.value
     pooled["complete"] = quota_met(snapshot, experts=False).reindex(pooled.index)
 

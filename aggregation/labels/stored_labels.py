@@ -13,6 +13,7 @@ from annotation.snapshots.frames import frame_of
 
 FIELDS = {
     "label": "str",
+    "label_before_advice": "str",
     "source": "str",
     "agreement": "float64",
     "tie": "bool",
@@ -58,8 +59,16 @@ def stored_labels(project: Project) -> pd.DataFrame:
     return frame_of(project.pair_labels.all(), pair=("pair", "id"), **columns).set_index("pair")
 
 
+def _as_rows(labels: pd.DataFrame) -> pd.DataFrame:
+    """From a refresh's frame, which has `people_label` only under advice, or from the table."""
+    if "label_before_advice" not in labels:
+        by_people = labels["people_label" if "people_label" in labels else "label"]
+        labels = labels.assign(label_before_advice=by_people.mask(by_people == labels["label"], ""))
+    return labels[list(FIELDS)].astype(FIELDS)
+
+
 def label_changes(project: Project, labels: pd.DataFrame, stored: pd.DataFrame) -> LabelChanges:
-    new, stored = labels[list(FIELDS)].astype(FIELDS), stored[list(FIELDS)].astype(FIELDS)
+    new, stored = _as_rows(labels), _as_rows(stored)
     kept = new.index.intersection(stored.index)
     before, after = stored.loc[kept], new.loc[kept]
     is_same = ((before == after).fillna(False) | (before.isna() & after.isna())).all(axis=1)

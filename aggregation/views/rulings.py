@@ -57,7 +57,7 @@ def queue(request: HttpRequest, access: Access) -> HttpResponse:
         access,
         "aggregation/queue.html",
         rows=rows,
-        cases=cases_of(list(pairs.order_by("doubt__rank")), access),
+        cases=cases_of(list(pairs.order_by("doubt__rank", "pk")), access),
         backlog=backlog_of(access.project),
     )
 

@@ -72,10 +72,13 @@ class Speeches(ListModelMixin, Withdrawing):
 
 
 class CollectiveLabelSerializer(serializers.ModelSerializer[Label]):
+    people_label = serializers.CharField(help_text="What the label would be without advice.")
+
     class Meta:
         model = Label
         fields = (
             "label",
+            "people_label",
             "source",
             "agreement",
             "tie",

@@ -6,6 +6,7 @@ from labeljury.api import (
     batches,
     corrections,
     erasure,
+    language_models,
     lifecycle,
     mail,
     needs,
@@ -24,6 +25,7 @@ router.register(f"{PROJECT}/pairs", speeches.Pairs, "api-pairs")
 router.register(f"{PROJECT}/corrections", corrections.Corrections, "api-text-corrections")
 router.register(f"{PROJECT}/batches", batches.Batches, "api-batches")
 router.register(f"{PROJECT}/asks", asks.Asks, "api-asks")
+router.register(f"{PROJECT}/models", language_models.Models, "api-models")
 router.register(f"{PROJECT}/releases", releases.Releases, "api-releases")
 router.register(f"{PROJECT}/schemes", schemes.Schemes, "api-schemes")
 

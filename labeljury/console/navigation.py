@@ -28,6 +28,7 @@ MENU = {
     ],
     "Results": [
         ("Agreement", "report", Right.READ),
+        ("Models", "models", Right.READ),
         ("Hard cases", "hard-cases", Right.READ),
         ("Adjudication", "adjudication", Right.RULE),
         ("Schemes", "schemes", Right.READ),

@@ -51,7 +51,7 @@ def _foreseen(project: Project, request: ExportRequest) -> Results:
         rulings = rulings.filter(pair__questions__unit__batch__in=batches).distinct()
         if request.audience in (Audience.CROWD, Audience.CHANNEL):
             rulings = rulings.none()
-    tables = label_tables(project, state.snapshot, rulings)
+    tables = label_tables(state, rulings).to_store
     return Results(
         verdicts=state.verdicts,
         reports=Reports().prepare(state),

@@ -64,6 +64,11 @@ class Dataset:
         timed = Q(cues__isnull=False) | Q(corrections__former_spans__has_key="cues")
         return self.project.speeches.filter(timed).exists()
 
+    @cached_property
+    def advice(self) -> pd.DataFrame | None:
+        """The `advice_table`, if models advised the labels."""
+        return next(filter(len, self.results.blocks_of(TableBlock.Table.ADVICE)), None)
+
     def labels(self, split: str = "") -> Iterator[pd.DataFrame]:
         for rows in self._of_pairs(TableBlock.Table.LABELS):
             # For the card. A pair that was judged by its sentences has no votes of its own.

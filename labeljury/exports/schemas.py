@@ -213,15 +213,16 @@ def _agreement(task: Task) -> Column:
     return NUMBER, f"The majority's share of the votes, on {measured_on(task)}"
 
 
-# Only in an export that has splits, audio, corrections, contexts or notes.
+# Only in an export that has splits, audio, corrections, contexts, notes or advice.
 _OCCASIONAL = _schema(
     split=(TEXT, "train, dev or test, by topic, or without one by text"),
     audio=(TEXT, "The recording's path in this folder"),
     text_version=(COUNT, "The version of the texts that was judged"),
     context=(TEXT, "The prompt or the source that annotators saw above the text"),
     note=(TEXT, "The definition that annotators could open"),
+    people_label=(TEXT, "The label by people's votes alone, without the advice of language models"),
 )
-SPLIT, AUDIO, TEXT_VERSION, CONTEXT, NOTE = _OCCASIONAL
+SPLIT, AUDIO, TEXT_VERSION, CONTEXT, NOTE, PEOPLE_LABEL = _OCCASIONAL
 # Only in the corrections of a project that has corrected a context or a note.
 [PART] = _schema(part=(TEXT, "What was corrected: text, context or note"))
 

@@ -105,7 +105,8 @@ def _main_schemas(dataset: Dataset) -> tuple[pa.Schema, pa.Schema, pa.Schema]:
         speeches = speeches.append(schemas.CONTEXT)
     if dataset.has_notes:
         labels = labels.append(schemas.NOTE)
-
+    if dataset.advice is not None:
+        labels = labels.append(schemas.PEOPLE_LABEL)
     return labels, answers, speeches
 
 

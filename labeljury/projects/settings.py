@@ -33,6 +33,8 @@ GROUPS = {
     "Labels": {
         "method": "The rule that turns votes into labels.",
         "tolerance": "For greedy-consensus: how many locked pairs an annotator may disagree with.",
+        "advice": "Weigh language models' answers beside the votes, as far as the votes show that "
+        "they deserve it. Levels, tests and pay never depend on them.",
     },
     "Test questions": {
         "quiz_units": "Test questions in the entry quiz.",

@@ -20,6 +20,11 @@ def counted_judgments(state: State) -> int:
     return state.work["counted"]
 
 
+def models_answers(state: State) -> int:
+    """They can change a label or a round only as advice."""
+    return state.revisions[Subject.REFERENCES] if state.project.advice else 0
+
+
 def skips(state: State) -> int:
     skipped = Assignment.objects.filter(state=Assignment.State.SKIPPED)
     return skipped.filter(member__project=state.project).count()

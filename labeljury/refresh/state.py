@@ -5,6 +5,7 @@ from functools import cached_property
 import pandas as pd
 from django.db.models import Count, Q
 
+from aggregation.labels.model_answers import read_advisers
 from annotation.db.revisions import Revisions, revisions_of
 from annotation.models import Member, Project, Subject
 from annotation.snapshots.reading import read_leases, read_snapshot
@@ -28,6 +29,10 @@ class State:
     @cached_property
     def snapshot(self) -> Snapshot:
         return read_snapshot(self.project)
+
+    @cached_property
+    def advisers(self) -> pd.DataFrame | None:
+        return read_advisers(self.project)
 
     @cached_property
     def leases(self) -> pd.DataFrame:

@@ -5,32 +5,48 @@ would hold up the annotators.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 import pandas as pd
 import pyarrow as pa
 from django.db.models import QuerySet
 
+from aggregation.labels.advice_table import advice_table
 from aggregation.labels.labelling import compute_labels
 from aggregation.labels.sentence_labels import compute_sentence_labels
 from aggregation.models import Ruling
+from aggregation.rules.advice import Worth
 from annotation.models import Project
-from annotation.snapshots.snapshot import Snapshot
 from labeljury.models import TableBlock
+from labeljury.refresh.state import State
 
 BLOCK_ROWS = 20_000
 _COMPRESSED = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
 
 
-def label_tables(
-    project: Project, snapshot: Snapshot, rulings: QuerySet[Ruling]
-) -> dict[str, pd.DataFrame]:
-    """Each table has a `pair` column, in ascending order."""
+@dataclass(frozen=True)
+class LabelTables:
+    to_store: dict[str, pd.DataFrame]
+    """By `TableBlock.Table`. Those of labels have a `pair` column, in ascending order."""
+    by_people: pd.DataFrame
+    """The labels without advice, by pair."""
+
+
+def label_tables(state: State, rulings: QuerySet[Ruling]) -> LabelTables:
+    project, snapshot, advisers = state.project, state.snapshot, state.advisers
     sentences = compute_sentence_labels(snapshot, project)
-    labels = compute_labels(snapshot, project, sentences, rulings)
-    tables = {TableBlock.Table.LABELS.value: labels.reset_index()}
+    labels = by_people = compute_labels(snapshot, project, sentences, rulings)
+    tables = {}
+    if advisers is not None:
+        worths: list[Worth] = []
+        labels = compute_labels(snapshot, project, sentences, rulings, advisers, worths.append)
+        labels["people_label"] = by_people["label"]
+        # The first step, between the sides, is the one that is reported.
+        tables[TableBlock.Table.ADVICE.value] = advice_table(worths[0], list(advisers), labels)
+    tables[TableBlock.Table.LABELS] = labels.reset_index()
     if snapshot.questions["is_sentence"].any():
         tables[TableBlock.Table.SENTENCES] = sentences
-    return tables
+    return LabelTables(tables, by_people)
 
 
 def in_blocks(frame: pd.DataFrame) -> Iterator[pd.DataFrame]:

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from annotation.models import Audience, Project, ReferenceAnswer, Scheme
+from aggregation.labels.model_answers import read_model_answers
+from annotation.models import Audience, Project, Scheme
 from annotation.people.households import households_used, payees_used
 from annotation.serving.marking import each_passes
 from annotation.serving.reading_time import LEVEL_FACTOR, fixed_seconds
-from annotation.snapshots.frames import ABSENT, codes_of, frame_of, sides_of
+from annotation.snapshots.frames import ABSENT, sides_of
 from annotation.snapshots.snapshot import Snapshot
 from quality.stats.levels import Thresholds
 from quality.stats.shared_addresses import household_sharers
@@ -37,14 +38,14 @@ def read_surroundings(project: Project) -> Surroundings:
 
 
 def read_references(project: Project) -> pd.DataFrame:
-    answers = frame_of(
-        ReferenceAnswer.objects.filter(reference__project=project),
-        annotator=("reference", "id"),
-        item=("pair", "id"),
-        label=("label", "str"),
+    answers = read_model_answers(project)
+    return pd.DataFrame(
+        {
+            "annotator": -answers["model"],
+            "item": answers["pair"],
+            "label": sides_of(project.task, answers["label"]),
+        }
     )
-    sides = sides_of(project.task, codes_of(project.task, answers["label"]))
-    return answers.assign(annotator=-answers["annotator"], label=sides)
 
 
 def names_in(project: Project, field: str) -> dict[int, str]:

@@ -4,13 +4,17 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
+from django.db.models.functions import Coalesce, NullIf
 
 from annotation.models import Audience, Judgment, KnownAnswer, Member, Question, Unit
 from annotation.serving import pace
 from annotation.serving.annulments import Annulments, letters_with
 from annotation.serving.marking import is_marked, passes
 from annotation.task.definition import UNANSWERED, Task
+
+# Admins set levels by this page, so advice has no part in it.
+PEOPLE_LABEL = Coalesce(NullIf("pair__label__label_before_advice", Value("")), "pair__label__label")
 
 
 @dataclass
@@ -59,7 +63,7 @@ def marked(judgments: Sequence[Judgment]) -> list[MarkedJudgment]:
         "test__answer",
         Case(When(is_marked(task.absent_key) | Q(test=None), then=False), default=True),
         # A pair's label says nothing of one of its sentences.
-        Case(When(sentence_start=None, then="pair__label__label")),
+        Case(When(sentence_start=None, then=PEOPLE_LABEL)),
     ):
         questions[unit].append((position, known, is_ignored, label))
     rows = [MarkedJudgment(judgment) for judgment in judgments]

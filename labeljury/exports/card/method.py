@@ -3,8 +3,11 @@
 from collections.abc import Iterator, Mapping
 from importlib.metadata import version
 
+import pandas as pd
+
 from aggregation.adjudication.accuracy import Accuracy, accuracy_captions
 from aggregation.adjudication.spot_checks import result_of
+from aggregation.labels.advice_table import advice_in_words
 from annotation.models import Batch, Project, Scheme
 from annotation.planning.progress import BatchStatus, progress_of
 from annotation.task.definition import Task
@@ -38,6 +41,8 @@ def method(dataset: Dataset) -> Iterator[str]:
         f"`{project.method}`{_tolerance(project)}, {_steps(task)} "
         "Each annotator has one vote on a pair."
     )
+    if dataset.advice is not None:
+        yield from _advice(dataset.advice)
     if batches := list(dataset.request.batches(project)):
         yield table(
             ["Batch", "Audience", "Judgments for a pair", "Collected"],
@@ -56,6 +61,17 @@ def method(dataset: Dataset) -> Iterator[str]:
         f"Under the policy `{project.policy}`, an annotator's work {POLICIES[project.policy]}. "
         f"Experts are never set aside automatically. The settings were {thresholds}."
     )
+
+
+def _advice(table: pd.DataFrame) -> Iterator[str]:
+    yield (
+        "**Language models advised these labels.** They cast no vote. Their answers were used to "
+        "forecast people's votes, and that forecast was a prior for the labels whose source is "
+        "`votes`. `label`, `tie` and the probabilities include it. `people_label`, the counts of "
+        "votes and all figures of agreement do not. To evaluate a language model, use "
+        "`people_label`: the advised label favours models like those that gave the advice."
+    )
+    yield plain(advice_in_words(table))
 
 
 def _steps(task: Task) -> str:

@@ -29,14 +29,14 @@ class Labelling:
 class Labels(Stage[Labelling]):
     name, caption = "labels", "Aggregating labels"
     subjects = (*IN_SNAPSHOT, Subject.RULINGS)
-    settings = ("task_meaning", "method", "tolerance")
-    news = (news.judgments, news.counted_judgments)
+    settings = ("task_meaning", "method", "tolerance", "advice")
+    news = (news.judgments, news.counted_judgments, news.models_answers)
     takes_older_work = True
 
     def prepare(self, state: State) -> Labelling:
         project = state.project
-        tables = label_tables(project, state.snapshot, standing_rulings(project))
-        labels = tables[TableBlock.Table.LABELS].set_index("pair")
+        tables = label_tables(state, standing_rulings(project))
+        labels = tables.to_store[TableBlock.Table.LABELS].set_index("pair")
         # After a run that ended in order, the blocks equal the rows, and are far quicker to read.
         last_run = state.runs.get(self.name)
         stored = (
@@ -44,8 +44,9 @@ class Labels(Stage[Labelling]):
         )
         return Labelling(
             changes=label_changes(project, labels, stored),
-            queue=rank_doubtful(project, labels),
-            blocks=pack_tables(project, tables),
+            # Experts annotate too, so their queue shows nothing of the advice.
+            queue=rank_doubtful(project, tables.by_people),
+            blocks=pack_tables(project, tables.to_store),
         )
 
     def rows_of(self, draft: Labelling) -> PendingRows:

@@ -12,13 +12,21 @@ from labeljury.refresh.state import IN_SNAPSHOT, State
 class Rounds(DecidingStage[list[RoundReview]]):
     name, caption = "rounds", "Planning adaptive rounds"
     subjects = (*IN_SNAPSHOT, Subject.RULINGS)
-    settings = ("max_claims", "hidden_tests", "policy", "exempt_networks", "min_test_accuracy")
+    settings = (
+        "max_claims",
+        "hidden_tests",
+        "policy",
+        "exempt_networks",
+        "min_test_accuracy",
+        "advice",
+    )
     news = (
         news.judgments,
         news.counted_judgments,
         news.who_may_work,
         news.who_took_what,
         news.live_batches,
+        news.models_answers,
     )
     own_changes = (Subject.UNITS,)
     restarts = 1
@@ -34,6 +42,7 @@ class Rounds(DecidingStage[list[RoundReview]]):
                 state.snapshot,
                 Takers(batch, state.members.values(), state.retiring, state.parting),
                 leased=leased,
+                advisers=state.advisers,
             )
             for batch in live_adaptive_batches(state.project)
         ]

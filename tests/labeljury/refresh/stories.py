@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from aggregation.adjudication import rulings
+from aggregation.adjudication.referrals import recall, refer
 from aggregation.models import Ruling
 from annotation.errors import InputError
 from annotation.loading import Sources, load
@@ -30,6 +31,7 @@ from tests.support.csv_files import write_csv
 SETTINGS = {
     "method": ["majority", "auto", "greedy-consensus", "trust-weighted"],
     "tolerance": [0, 15],
+    "advice": [True, True, False],
     "policy": ["paper", "calibrated", "off"],
     "min_units": [1, 2, 4],
     "min_seconds": [0, 0, 100],
@@ -202,6 +204,11 @@ class Story:
         else:
             load(project=self.project, sources=Sources(reference=path))
 
+    def refer_or_recall(self):
+        operation = recall if self.project.referrals.exists() else refer
+        labelled = self.project.pair_labels.order_by("pk").values_list("pk", flat=True)
+        operation(project=self.project, pair_ids=list(labelled[:3]), actor=COMMAND_LINE)
+
     def edit_the_guidelines(self):
         GUIDELINES.publish(project=self.project, markdown=str(self.chance.random()))
 
@@ -212,7 +219,7 @@ class Story:
             *(self.open_a_batch, self.change_a_batch, self.move_in_the_channel, self.skip),
             *(self.change_the_members, self.erase, self.load_more, self.load_a_model),
             *(self.edit_the_guidelines, self.finish_late, *[self.work] * 3),
-            *(self.share_a_payee, self.end_a_pause, self.amend),
+            *(self.share_a_payee, self.end_a_pause, self.amend, self.refer_or_recall),
             *(partial(correction, self) for correction in self.chance.sample(CORRECTIONS, 4)),
             *[self.change_a_setting] * 6,
         ]

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from annotation import world
 from annotation.models import KnownAnswer, Unit
+from labeljury.console.model_standings import figures_of
 from labeljury.exports import ExportRequest, export
 from labeljury.projects.settings import KEYS
 from labeljury.refresh.freshness import is_stale
@@ -37,7 +38,7 @@ def derived(project):
 
     blocks = {
         name: [block.to_csv() for block in stored_table(project, name)]
-        for name in ("labels", "sentences")
+        for name in ("labels", "sentences", "advice")
     }
     return {
         "scores": rows(Score.objects.all(), "member", "audience"),
@@ -50,6 +51,7 @@ def derived(project):
         "queue": rows(project.doubtful_pairs, "pk"),
         "reports": rows(project.group_reports, "audience"),
         "summary": stored_summary(project),
+        "models": figures_of(project),
         **blocks,
     }
 
