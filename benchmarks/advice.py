@@ -5,6 +5,7 @@ or two, with and without the models' answers. Its score is its agreement with th
 """
 
 import argparse
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -55,6 +56,27 @@ def measure(
     }
 
 
+def beside_experts(*, n_models: int, judged_twice: int, seed: int) -> float:
+    """The gain in accuracy in the worst case, simulated: good people, and models that err alike."""
+    rng = np.random.default_rng(seed)
+
+    def copied(labels: np.ndarray, accuracy: float) -> np.ndarray:
+        mistakes = (labels + rng.integers(1, 3, len(labels))) % 3
+        return np.where(rng.random(len(labels)) < accuracy, labels, mistakes)
+
+    def answers(column: str, name: str, labels: np.ndarray) -> pd.DataFrame:
+        return pd.DataFrame({"item": range(len(labels)), column: name, "label": labels})
+
+    truth = rng.integers(3, size=2000)
+    people = {"first": truth, "second": truth[:judged_twice]}
+    votes = pd.concat(answers("annotator", name, copied(of, 0.98)) for name, of in people.items())
+    shared = copied(truth, 0.92)
+    models = pd.concat(answers("model", f"m{n}", copied(shared, 0.95)) for n in range(n_models))
+    labels = labeljury.aggregate(votes, references=models, note=_unheard).set_index("item")
+    right = labels[["label", "people_label"]].eq(pd.Series(truth), axis="index").mean()
+    return 100 * float(right["label"] - right["people_label"])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_data_option(parser)
@@ -84,6 +106,10 @@ def main() -> None:
                 by_chance <= MOST_BY_CHANCE
             ),
         }
+    print("\nBeside one simulated expert who is 98% right, models that are 88% right gain:")
+    for n_models, twice in product((1, 6), (0, 100)):
+        gains = [beside_experts(n_models=n_models, judged_twice=twice, seed=s) for s in range(5)]
+        print(f"{n_models} of them, with {twice} items judged twice: {np.mean(gains):+.1f}")
     report(targets)
 
 

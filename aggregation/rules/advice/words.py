@@ -6,6 +6,7 @@ from aggregation.rules.advice.worth import FEWEST_ITEMS, Worth
 from annotation.wording import plural, some_of
 
 NAMES_SHOWN = 10
+ENOUGH_OVERLAP = 100  # With fewer items, people and models seldom differ on enough of them.
 
 
 def worth_in_words(
@@ -18,11 +19,11 @@ def worth_in_words(
             f"The answers of {some_of(heeded, NAMES_SHOWN)} weigh {worth.strength:.2f} votes"
             f"{' together' if len(heeded) > 1 else ''}."
         )
-    if heeded and worth.overlap < FEWEST_ITEMS:
+    if heeded and worth.overlap < ENOUGH_OVERLAP:
         sentences.append(
-            f"That weight is mostly assumed, since {plural(worth.overlap, item)} had votes by two "
+            f"That weight is partly assumed, since {plural(worth.overlap, item)} had votes by two "
             "people, and it is too high if people are right much more often than models. To "
-            f"measure it, have {FEWEST_ITEMS} {item}s or more judged twice."
+            f"measure it, have {ENOUGH_OVERLAP} {item}s or more judged twice."
         )
     if ignored := [name for name in names if name not in heeded]:
         sentences.append(

@@ -10,9 +10,11 @@ from aggregation.rules.votes import UNKNOWN, Codes, Shares, to_shares
 
 FEWEST_ITEMS = 30
 LEAST_Z = 2.0
-# The most that advice may weigh, in votes, by the number of models behind it. Anything stronger did
-# harm on real votes, since the fit counts a careless vote like any other, and a rule does not.
-CEILING_BY_MODELS = {1: 1.2, 6: 2.0}
+# Both are in votes, by the number of models behind the advice, and rise evenly in between.
+# Anything above the ceiling did harm on real votes: the fit counts a careless vote like any other.
+CEILING = {1: 1.2, 6: 2.0}
+# Until overlap shows its worth, one model cannot overrule one person, who may be an expert.
+ASSUMED = {1: 0.8, 6: 2.0}
 LEAST_STRENGTH = 0.02
 STEPS = 60  # Of the grid between the two, on which the strength is looked for.
 
@@ -35,13 +37,10 @@ def worth_of(answers: Codes, counts: Codes) -> Worth:
         return Worth((), strength=0, overlap=0)
     n_answers = (answers[:, heeded] != UNKNOWN).sum(axis=1)
     is_answered = n_answers > 0
-    ceiling = np.interp(
-        n_answers[is_answered].mean(), list(CEILING_BY_MODELS), list(CEILING_BY_MODELS.values())
-    )
     forecasts = forecast_out_of_fold(answers[is_answered][:, heeded], shares[is_answered])
     counts = counts[is_answered]
     overlaps = counts.sum(axis=1) > 1
-    strength = _strength(forecasts[overlaps], counts[overlaps], float(ceiling))
+    strength = _strength(forecasts[overlaps], counts[overlaps], n_answers[is_answered].mean())
     return Worth(tuple(heeded), strength, overlap=int(overlaps.sum()))
 
 
@@ -56,18 +55,19 @@ def _informs(answers: Codes, shares: Shares) -> bool:
     return bool(gains.mean() > LEAST_Z * gains.std() / np.sqrt(len(gains)))
 
 
-def _strength(forecasts: Shares, counts: Codes, ceiling: float) -> float:
+def _strength(forecasts: Shares, counts: Codes, n_models: float) -> float:
     """The posterior mode of s, where an item's votes are Dirichlet-multinomial around s * forecast.
 
     It is low where people agree with each other against the forecast. Items with one vote cannot
-    show that, so the prior decides for them: log s ~ Normal(log ceiling, 1).
+    show that, so the prior decides for them: log s ~ Normal(log assumed, 1).
     """
+    ceiling, assumed = (np.interp(n_models, [*of], [*of.values()]) for of in (CEILING, ASSUMED))
     strengths = np.geomspace(LEAST_STRENGTH, ceiling, STEPS)
     n_votes, means, chosen = counts.sum(axis=1), forecasts[counts > 0], counts[counts > 0]
 
     def log_posterior(strength: float) -> float:
         of_labels = gammaln(strength * means + chosen) - gammaln(strength * means)
         of_items = gammaln(strength + n_votes) - gammaln(strength)
-        return float(of_labels.sum() - of_items.sum() - np.log(strength / ceiling) ** 2 / 2)
+        return float(of_labels.sum() - of_items.sum() - np.log(strength / assumed) ** 2 / 2)
 
     return float(max(strengths, key=log_posterior))

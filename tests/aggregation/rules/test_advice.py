@@ -74,6 +74,11 @@ def test_small_overlap_shows_that_experts_need_no_advice():
     assert accuracy(advised(auto), votes, truth) >= accuracy(auto, votes, truth)
 
 
+def test_without_overlap_one_model_does_not_overrule_one_person():
+    _, votes = election([0.98], [0.95], n_labels=2)
+    assert np.array_equal(advised(auto)(votes).argmax(axis=1), votes.label)
+
+
 def test_advice_never_overturns_two_people_who_agree_under_majority():
     _, votes = election([0.6, 0.6], [0.99] * 6)
     is_agreed = votes.counts.max(axis=1) == 2

@@ -50,7 +50,7 @@ def test_weight_that_no_overlap_has_measured_is_called_assumed(work):
     _, votes, models = work
     notes = []
     aggregate(votes[votes["annotator"] == "ana"], references=models, note=notes.append)
-    assert "mostly assumed, since 0 items had votes by two people" in notes[1]
+    assert "partly assumed, since 0 items had votes by two people" in notes[1]
 
 
 def test_numbers_come_back_as_numbers_in_both_columns():
