@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from aggregation.adjudication.spot_checks import awaiting_spot_check
@@ -57,7 +57,7 @@ def standings_in(project: Project, figures: ModelFigures) -> list[Standing]:
 
 
 def _test(stored: dict[str, Any]) -> AltTest:
-    return AltTest(**stored | {"needs": stored["needs"] and Needs(**stored["needs"])})
+    return replace(AltTest(**stored), needs=stored["needs"] and Needs(**stored["needs"]))
 
 
 def _merit(standing: Standing) -> tuple[bool, bool, float, int]:

@@ -42,7 +42,8 @@ def label_tables(state: State, rulings: QuerySet[Ruling]) -> LabelTables:
         labels = compute_labels(snapshot, project, sentences, rulings, advisers, worths.append)
         labels["people_label"] = by_people["label"]
         # The first step, between the sides, is the one that is reported.
-        tables[TableBlock.Table.ADVICE.value] = advice_table(worths[0], list(advisers), labels)
+        names = advisers.columns.tolist()
+        tables[TableBlock.Table.ADVICE.value] = advice_table(worths[0], names, labels)
     tables[TableBlock.Table.LABELS] = labels.reset_index()
     if snapshot.questions["is_sentence"].any():
         tables[TableBlock.Table.SENTENCES] = sentences

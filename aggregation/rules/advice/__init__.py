@@ -56,7 +56,7 @@ class Advice:
 
 def advice_on(votes: Votes, answers: Codes) -> Advice:
     """`answers` is items by models."""
-    has_votes = votes.counts.any(axis=1)
+    has_votes = votes.counts.sum(axis=1) > 0
     worth = worth_of(answers[has_votes], votes.counts[has_votes])
     if not worth.heeded:
         return Advice(worth, np.zeros(0, np.intp), np.zeros((0, votes.n_labels)))

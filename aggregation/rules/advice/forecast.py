@@ -77,7 +77,8 @@ class _Regression:
     def _log_forecast(self, parameters: Floats) -> Floats:
         base, of_kernels, quirks = np.split(parameters, np.cumsum(self._sizes)[:-1])
         scores = np.einsum("mk,kal->mal", of_kernels.reshape(-1, 2), self._kernels).ravel() + quirks
-        return log_softmax(base + self._one_hot @ scores.reshape(-1, self._n_labels), axis=1)
+        logits = base + self._one_hot @ scores.reshape(-1, self._n_labels)
+        return np.asarray(log_softmax(logits, axis=1))
 
     def _loss_and_gradient(self, parameters: Floats, observed: Floats) -> tuple[float, Floats]:
         log_forecast = self._log_forecast(parameters)
