@@ -67,6 +67,8 @@ TABLE = [
     (ADMINS, ADMINS, "channel copy-channel channel-step api-channel-history-list"),
     (ADMINS, ADMINS, "api-channel-list api-channel-candidates api-channel-copy"),
     (READERS, ADMINS, "schemes api-schemes-comparison api-schemes-differences"),
+    (READERS, ADMINS, "models api-models-comparison api-models-differences"),
+    (ADMINS, ADMINS, "refer-pairs recall-pair api-models-refer api-models-recall"),
     (ADMINS, ADMINS, "api-batches-savings"),
     (ADMINS, ADMINS, "ask start-ask ask-progress stop-ask"),
     (ADMINS, ADMINS, "api-asks-list api-asks-plan api-asks-detail api-asks-stop"),

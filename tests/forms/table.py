@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
 
+from aggregation.adjudication.referrals import refer
 from annotation.corrections.texts import correct_text
 from annotation.loading import uploads
 from annotation.models import Assignment, ChannelGroup
@@ -14,6 +15,7 @@ from annotation.prolific import studies
 from annotation.serving import judging
 from annotation.serving.served_unit import served_unit_of
 from annotation.texts import CONSENT, GUIDELINES
+from labeljury.refresh.running import outdate, refresh
 from quality.channel import membership
 from quality.scoring.verdicts import overrule
 from tests.forms.trials import ADDS, ENDS, KEEPS_NOTHING, Form
@@ -112,6 +114,19 @@ def with_work_set_aside(scene):
 
 def with_doubtful_pair(scene):
     scene.rows["pair_id"] = scene.rows[CLAIM_IN_DOUBT]
+
+
+def with_differing_model(scene):
+    scene.project.references.get().answers.create(
+        pair_id=scene.rows[CLAIM_IN_DOUBT], label="no_mention"
+    )
+    outdate(scene.project)
+    refresh(scene.project)
+
+
+def with_referral(scene):
+    with_differing_model(scene)
+    refer(project=scene.project, pair_ids=[scene.rows[CLAIM_IN_DOUBT]], actor=scene.admin)
 
 
 def with_paid_work(scene):
@@ -335,6 +350,8 @@ FORMS = [
     Form("case", "Change the ruling", {"label": "implicit"}, {"reason": "Mine"}),
     Form("skip-case", "Skip", ENDS, on="case", given=with_doubtful_pair),
     Form("withdraw-ruling", "Withdraw the ruling", lambda scene: scene.press("case", "Change the ruling", label="implicit"), on="case"),
+    Form("refer-pairs", "Send all 1 on this page", ENDS, on="models", given=with_differing_model),
+    Form("recall-pair", "Take back", ENDS, on="models", given=with_referral),
     Form("draw-spot-check", "Draw a sample", ADDS, {"size": "1"}, on="spot-checks", given=without_spot_check),
     Form("end-spot-check", "End it now", ENDS, on="spot-checks"),
     Form("next-sampled", "Start checking", KEEPS_NOTHING, on="spot-checks"),

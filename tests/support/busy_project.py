@@ -20,7 +20,7 @@ from aggregation.adjudication.spot_checks import draw_spot_check
 from annotation import world
 from annotation.corrections.texts import correct_text
 from annotation.loading import Sources, load, uploads
-from annotation.models import Account, Member, Pair
+from annotation.models import Account, Member, Pair, ReferenceAnswer
 from annotation.people import invitations
 from annotation.people.accounts import issue_token
 from annotation.people.consent import accept_consent
@@ -82,6 +82,7 @@ def add_paperwork(project, size=1):
     for pair in Pair.objects.filter(speech__project=project).order_by("pk")[:size]:
         correct_text(target=pair, text=f"{pair.claim}!", answers_stand=True)
     _add_asks(project, size)
+    _add_models(project)
     # A pair that awaits a blind spot check is hidden from those who rule.
     with world.simulated(clock=timezone.now, seed=1):
         sampled = draw_spot_check(project=project, size=3 * size, actor=admin).sample.values("pair")
@@ -91,6 +92,21 @@ def add_paperwork(project, size=1):
     freeze_now(project, name="v1", request=ExportRequest())
     payouts.make_payout(project=project, format="csv", actor=admin)
     bonuses.draft_round(project=project, budget=Decimal(50), actor=admin)
+
+
+def _add_models(project):
+    """Simulated. Each differs from the labels on pairs of its own, so that nobody copies it."""
+    labels, keys = list(project.pair_labels.order_by("pk")), project.task.keys
+    for name, every in {"model-large": 11, "model-small": 3}.items():
+        model = project.references.create(name=name)
+        model.answers.bulk_create(
+            ReferenceAnswer(
+                reference=model,
+                pair_id=label.pk,
+                label=label.label if n % every else keys[0 if label.label == keys[-1] else -1],
+            )
+            for n, label in enumerate(labels)
+        )
 
 
 def _add_asks(project, size):
