@@ -6,6 +6,7 @@ from aggregation.adjudication.queue import VOTED, queue_referrals
 from aggregation.labels.standing_rulings import standing_rulings
 from aggregation.models import DoubtfulPair, Referral
 from annotation import log
+from annotation.db.revisions import revise
 from annotation.db.transactions import changing
 from annotation.log import Actor
 from annotation.models import Pair, Project, Subject
@@ -32,9 +33,10 @@ def refer(*, project: Project, pair_ids: Collection[int], actor: Actor) -> int:
 
 def recall(*, project: Project, pair_ids: Collection[int], actor: Actor) -> int:
     """Return how many were taken back. The next refresh queues those whose votes are in doubt."""
-    with changing(project, Subject.RULINGS):
+    with changing(project):
         recalled, _ = project.referrals.filter(pair__in=pair_ids).delete()
         if recalled:
+            revise(project.pk, Subject.RULINGS)
             queued = project.doubtful_pairs.filter(about=DoubtfulPair.About.REFERRAL)
             queued.filter(pair__in=pair_ids).delete()
             log.record(project, actor, "Took back from adjudication", plural(recalled, "pair"))
