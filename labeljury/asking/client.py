@@ -32,7 +32,7 @@ TOO_LONG = re.compile(
 FILTERED = re.compile(
     r"content.(filter|policy|management)|moderation|invalid_prompt", re.IGNORECASE
 )
-NO_QUOTA = re.compile(r"insufficient.(quota|balance|credit)|credit balance", re.IGNORECASE)
+NO_QUOTA = re.compile(r"insufficient.(quota|balance|credit)", re.IGNORECASE)
 ENDINGS = {"length": Outcome.CUT_SHORT, "content_filter": Outcome.REFUSED}
 
 
@@ -145,20 +145,20 @@ class Client:
                 return _reply_in(text)
 
     def _meaning_of(self, error: openai.APIStatusError) -> Reply | None:
-        """The errors that are the speech's, and those that end the ask."""
+        """The errors that are the speech's, and those that end the ask.
+
+        An error may repeat the request, so its words alone never end the ask: a speech could.
+        """
         status, said = error.status_code, error.response.text
-        if status == 402 or NO_QUOTA.search(said):
+        if status == 402 or (status == 429 and NO_QUOTA.search(said)):
             cause = "The account behind LABELJURY_MODEL_KEY has no quota or credit left."
         elif status == 413 or TOO_LONG.search(said):
             return Reply(Outcome.TOO_LONG)
         elif status in (400, 403) and FILTERED.search(said):
             return Reply(Outcome.REFUSED)
-        elif status in (401, 403):
+        elif status == 401:
             # Its words are left out, since they are the likeliest to hold the key.
-            cause = (
-                f"The model server refused access ({status}). Check LABELJURY_MODEL_KEY, and that "
-                f"it may use {self._model}."
-            )
+            cause = "The model server does not accept the key (401). Check LABELJURY_MODEL_KEY."
         elif status in (404, 405):
             cause = (
                 f"The model server has no model named {self._model}, or LABELJURY_MODEL_URL is "
@@ -192,6 +192,7 @@ def _setback_of(error: openai.APIStatusError) -> _Setback:
     if error.status_code == 429:
         failure = f"The model server's rate limit does not let up. {_quoted(error)}"
         return _Setback(failure, WAITS_WHEN_LIMITED, retry_after, is_limit=True)
+    # A 403 does not end the ask by itself, since a firewall may object to just one text.
     may_pass = error.status_code >= 500 or error.status_code in (408, 409)
     return _Setback(_quoted(error), WAITS_AFTER_FAILURE if may_pass else (), retry_after)
 

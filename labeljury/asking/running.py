@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import closing, suppress
+from dataclasses import replace
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING
 
@@ -90,11 +91,15 @@ class _Run:
         asks.end(self._project, self._ours, state, error)
 
     def _plan(self) -> Plan:
-        """Afresh, since a worker may come to it late, or take it over halfway."""
+        """Afresh, since a worker may come to it late, or take it over halfway.
+
+        It makes no more requests than were announced, whatever has been loaded since.
+        """
         ask = self._ask
         plan = plan_ask(project=self._project, wish=Wish(ask.model.name, ask.sample, ask.retry))
         if plan.prompt.version != ask.model.prompt_version:
             raise ConflictError("The task or the guidelines were changed meanwhile.")
+        plan = replace(plan, requests=plan.requests[: ask.requests - ask.requests_done])
         ask.requests = ask.requests_done + len(plan.requests)
         self._ours.update(requests=ask.requests)
         return plan

@@ -35,7 +35,7 @@ class WishForm(forms.Form):
         required=False,
         min_value=1,
         max_value=MOST_SAMPLED,
-        help_text="Empty for all. Pairs that people have judged come first.",
+        help_text="Empty for all. Judged pairs come first.",
     )
     retry = forms.BooleanField(label="Retry the pairs that got no answer before", required=False)
 
@@ -44,7 +44,7 @@ class WishForm(forms.Form):
 def ask(request: HttpRequest, access: Access) -> HttpResponse:
     project, plan = access.project, None
     form = WishForm(request.GET if "model" in request.GET else None)
-    if form.is_valid():
+    if form.is_valid() and "change" not in request.GET:
         with refusals_on(form):
             asks.refuse_if_under_way(project, form.cleaned_data["model"])
             plan = plan_ask(project=project, wish=Wish(**form.cleaned_data))

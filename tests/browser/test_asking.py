@@ -13,6 +13,11 @@ def test_admin_counts_sends_stops_and_resumes(visit, backstage, model):
     model.script = [lambda sent: model.released.wait() and completion(None, refusal="No.")]
     page = visit(f"/projects/{slug}/models/ask/", backstage.member(slug, role="admin"))
     page.get_by_label("Model", exact=True).fill("tiny")
+    page.get_by_label("Pairs to sample").fill("1")
+    page.get_by_role("button", name="Count the requests").click()
+    expect(heading(page)).to_have_text("This makes 1 request to tiny")
+    page.get_by_role("link", name="Change").click()
+    page.get_by_label("Pairs to sample").clear()
     page.get_by_role("button", name="Count the requests").click()
     check(page, "This makes 3 requests to tiny")
     expect(page.get_by_text("Texts leave this server")).to_be_visible()

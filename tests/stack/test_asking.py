@@ -64,7 +64,7 @@ def test_work_is_scored_while_a_worker_waits_for_the_model(mode, tmp_path, reque
             client(url, headers={"Authorization": f"Bearer {tokens['boss']}"})
         )
 
-        model.script = [lambda sent: model.released.wait() and model.usually(sent)]
+        model.script = [model.stall]
         boss.post("/api/v1/projects/zoo/asks/", json={"model": "tiny"}).raise_for_status()
         wait_until(lambda: model.received, what="the first request")
         with Annotator(url, "zoo", tokens["ana"]) as annotator:

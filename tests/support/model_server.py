@@ -78,7 +78,7 @@ class ModelServer:
 
     def stall(self, request):
         self.released.wait()
-        return labelled(request)
+        return labelled(request, lambda claim: "explicit")
 
     def respond(self, request):
         self.received.append(request)

@@ -264,6 +264,13 @@ def test_nothing_is_sent_under_a_prompt_that_was_not_the_one_shown(zoo, model):
     assert (started.state, model.received) == ("failed", [])
 
 
+def test_it_never_makes_more_requests_than_it_announced(zoo, model):
+    started = start(zoo)
+    zoo.load(speeches=[("s4", "Zoos", "pro", "Later.")], claims=[("s4", "c1", "Claim 1.")])
+    run_ask(started)
+    assert model.texts == ["Text of s1.", "Text of s2.", "Text of s3."]
+
+
 def test_answers_cause_one_refresh_and_not_one_each(zoo):
     before = revisions_of(zoo.project)[Subject.REFERENCES]
     ask(zoo)

@@ -63,6 +63,14 @@ def test_it_gives_up_on_a_broken_server_and_next_time_begins_elsewhere(campaign,
     assert answers().keys() == {"s4 c1", "s5 c1"}
 
 
+@pytest.mark.parametrize(
+    "fault", [Response(403, "<html>Blocked</html>"), error(422, "Bad input: insufficient credit")]
+)
+def test_an_error_that_one_text_can_cause_does_not_end_the_ask(zoo, model, fault):
+    model.usually = lambda sent: fault if "s1" in sent.material["text"] else labelled(sent)
+    assert ask(zoo).outcomes == {"failed": 2, "answered": 2}
+
+
 def test_a_server_that_is_down_is_named(zoo, model, settings):
     with model_server() as gone:
         settings.MODEL_URL = gone.url
