@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from aggregation.rules.natural_order import natural_order
 from aggregation.rules.votes import UNKNOWN, Codes, Votes
 from aggregation.vote_files.answers import single_answer
+from aggregation.vote_files.labels import ascending
 from aggregation.vote_files.reading import VoteFile
 from aggregation.vote_files.sources import listed
 from aggregation.vote_files.texts import as_categories
@@ -36,7 +36,7 @@ def code_votes(source: VoteFile | pd.DataFrame) -> CodedVotes:
     item, annotator, label = (frame[name].cat for name in ("item", "annotator", "label"))
     two_steps = bool(label.categories.isin(CLAIMS.answer_keys).all())
     known = _known_answers(frame, two_steps=two_steps)
-    labels = pd.Index(CLAIMS.answer_keys) if two_steps else _ascending({*label.categories, *known})
+    labels = pd.Index(CLAIMS.answer_keys) if two_steps else ascending({*label.categories, *known})
     if len(labels) > limits.LABELS.value and not two_steps:
         raise InputError(
             f"Labels and gold have {len(labels):,} different values, more than {limits.LABELS}: "
@@ -68,11 +68,3 @@ def _known_answers(frame: pd.DataFrame, *, two_steps: bool) -> pd.Series:
     gold = golds.drop_duplicates().drop_duplicates("item", keep=False).set_index("item")["gold"]
     answers = {cell: single_answer(cell, two_steps=two_steps) for cell in gold.unique()}
     return gold.astype("str").map(answers).dropna()
-
-
-def _ascending(labels: set[str]) -> "pd.Index[str]":
-    texts = pd.Index(sorted(labels), dtype="str")
-    numbers = pd.to_numeric(texts.to_series(), errors="coerce")
-    if numbers.notna().all():
-        return texts[np.argsort(numbers.to_numpy(), kind="stable")]
-    return texts[natural_order(texts)]

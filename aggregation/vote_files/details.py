@@ -68,12 +68,14 @@ def number_pages(annotators: pd.Series, pages: pd.Series) -> pd.Series:
     return pd.Series(np.unique(key, return_inverse=True)[1], index=pages.index)
 
 
+def is_true(column: pd.Series) -> pd.Series:
+    return as_text(column).str.casefold().isin(TRUE)
+
+
 def mark_tests(votes: pd.DataFrame, cells: pd.DataFrame, platform: Platform) -> pd.DataFrame:
     """Add `is_test` and `failed`, if there are tests. The platform's own flags outrank the gold."""
     flags = {
-        ours: as_text(cells[theirs]).str.casefold().isin(TRUE)
-        for ours, theirs in platform.flags.items()
-        if theirs in cells
+        ours: is_true(cells[theirs]) for ours, theirs in platform.flags.items() if theirs in cells
     }
     has_gold = failed = pd.Series(False, index=votes.index)
     if "gold" in votes:

@@ -1,104 +1,150 @@
-"""Works out which of a table's columns is which."""
+"""Works out which shape a table has, and which of its columns is which."""
 
-from collections.abc import Mapping
+from dataclasses import replace
 
-from aggregation.vote_files.platforms import FIGURE_EIGHT, PLAIN, TABULAR_EXPORTS, Platform
-from aggregation.vote_files.sources import first_present, listed, refuse
-from aggregation.vote_files.texts import as_categories
+from aggregation.vote_files import guessing, label_studio, names, own_answers
+from aggregation.vote_files.advice import Advice, Chosen, UnclearError, choices_of
+from aggregation.vote_files.platforms import (
+    LABEL_STUDIO_TABLE,
+    OWN_ANSWERS,
+    PLAIN,
+    REQUIRED,
+    recognise,
+)
+from aggregation.vote_files.shapes import keyed
+from aggregation.vote_files.shapes.cells import has_objects, structures
+from aggregation.vote_files.shapes.lists import split_lists
+from aggregation.vote_files.shapes.nested import places_in_cells
+from aggregation.vote_files.shapes.rows import by_rows
+from aggregation.vote_files.shapes.shape import (
+    Fit,
+    Place,
+    Shape,
+    columns_of,
+    several_questions,
+    with_chosen,
+)
+from aggregation.vote_files.shapes.side_by_side import rater_places
+from aggregation.vote_files.sources import first_present, refuse
 from annotation.tables import Table
 
-REQUIRED = ("item", "annotator", "label")
-COLUMNS = (*REQUIRED, "seconds", "page", "ip", "gold")
-ALIASES = {"item": "task", "annotator": "worker"}
-COLUMNS_SHOWN = 40
+PLACES_SHOWN = 3
 
 
-def recognise(table: Table) -> Platform:
-    for platform in TABULAR_EXPORTS:
-        if all(platform.columns[ours] in table.frame for ours in ("item", "annotator")):
-            return platform
-    return PLAIN
-
-
-def find_columns(table: Table, platform: Platform, chosen: Mapping[str, str]) -> dict[str, str]:
-    """Our names and the table's, for the columns that it has. The user's choice comes first."""
-    found = {ours: _chosen(table, platform, theirs) for ours, theirs in chosen.items()}
-    for ours in COLUMNS:
-        usual = (ours, ALIASES.get(ours)) if platform is PLAIN else (platform.columns.get(ours),)
-        spare = [name for name in usual if name and name not in found.values()]
-        if theirs := first_present(table, *spare):
-            found.setdefault(ours, theirs)
-    if platform is not PLAIN and "label" not in found and "item" in found:
-        found["label"] = _only_question(table, platform, found["item"])
-    if missing := [ours for ours in REQUIRED if ours not in found]:
-        options = " ".join(f"--column {ours}=NAME" for ours in missing)
-        refuse(
-            table,
-            f"has no column for {' or '.join(missing)}. Say which it is with {options}. "
-            f"Its columns are: {listed(table.frame, COLUMNS_SHOWN) or 'none'}.",
-        )
-    if len({found[ours] for ours in REQUIRED}) < len(REQUIRED):
+def find_shape(table: Table, chosen: Chosen, *, with_set_aside: bool) -> Shape:
+    """The user's choice of a column comes first."""
+    platform = recognise(table.frame.columns)
+    if label_studio.is_json_export(table):
+        shape = label_studio.from_json(table, chosen)
+    elif platform is OWN_ANSWERS:
+        shape = own_answers.votes_in(table, chosen, with_set_aside=with_set_aside)
+    elif platform is PLAIN:
+        shape = _plain(table, chosen)
+    else:
+        annotator = first_present(table, *platform.usual_names["annotator"])
+        assert annotator
+        shape = by_rows(table, platform, chosen, annotator)
+        if platform is LABEL_STUDIO_TABLE:
+            shape = label_studio.with_cells_read(shape)
+    if len({shape.columns[ours] for ours in REQUIRED}) < len(REQUIRED):
         refuse(table, "item, annotator and label need a column each. Check --column.")
-    if gold := _gold_column(table, platform, found["label"]):
-        found.setdefault("gold", gold)
-    return found
+    question = shape.columns["label"]
+    if gold := shape.platform.gold_column(shape.table.frame.columns, question):
+        return replace(shape, columns={"gold": gold} | shape.columns)
+    return shape
 
 
-def _chosen(table: Table, platform: Platform, name: str) -> str:
-    return first_present(table, name, platform.answer_prefix + name) or refuse(
-        table,
-        f'has no column "{name}". Give --column one of {listed(table.frame, COLUMNS_SHOWN)}.',
+def _plain(table: Table, chosen: Chosen) -> Shape:
+    if keyed.is_keyed(table):
+        table = keyed.unkeyed(table)
+        if keyed.INNER_KEY in table.frame:
+            table, chosen = keyed.with_sides_named(table, chosen)
+            shape = by_rows(table, PLAIN, chosen, chosen["annotator"])
+            return replace(shape, name="an object of objects")
+    table, annotator = _own_annotator(table, chosen)
+    if annotator and first_present(table, chosen.get("label", "label")):
+        return by_rows(table, PLAIN, chosen, annotator)
+
+    places = places_in_cells(table, chosen, annotator)
+    if not annotator:
+        places += rater_places(table, chosen)
+    if place := _best(places, chosen):
+        return _unfolded(place, chosen)
+    if annotator := annotator or _likely_annotator(table, chosen):
+        return by_rows(table, PLAIN, chosen, annotator)
+    with_chosen(table, chosen)  # A misspelled name is the likelier cause.
+    people = guessing.annotator_columns(table.frame, table.frame.columns)
+    conditions = list(dict.fromkeys(place.condition for place in places if place.condition))
+    advice = [
+        Advice(
+            f"If {condition}, add",
+            choices_of("label", [place.label for place in places if place.condition == condition]),
+        )
+        for condition in conditions[:PLACES_SHOWN]
+    ]
+    raise UnclearError(
+        "has no column for annotator.",
+        *advice,
+        Advice("If this names the annotators, add", choices_of("annotator", people)),
+        otherwise=f"Say which it is with --column annotator=NAME. {columns_of(table)}",
     )
 
 
-def _gold_column(table: Table, platform: Platform, question: str) -> str | None:
-    prefix = platform.answer_prefix.casefold()
-    wanted = platform.gold_pattern.format(question.casefold().removeprefix(prefix)).casefold()
-    return next((name for name in table.frame.columns if name.casefold() == wanted), None)
-
-
-def _only_question(table: Table, platform: Platform, item: str) -> str:
-    prefix = platform.answer_prefix.casefold()
-    questions = [
+def _own_annotator(table: Table, chosen: Chosen) -> tuple[Table, str | None]:
+    """The column that names one annotator for each row, if there is one."""
+    if "annotator" in chosen:
+        try:
+            table_with_it, found = with_chosen(table, {"annotator": chosen["annotator"]})
+        except UnclearError:  # It may be inside a cell, or the name of numbered columns.
+            return table, None
+        name = found["annotator"]
+        return (table, None) if _holds_several(table_with_it, name) else (table_with_it, name)
+    spare = [name for name in table.frame.columns if name not in chosen.values()]
+    named = [name for name in PLAIN.usual_names["annotator"] if name in spare] or [
         name
-        for name in table.frame.columns
-        if name.casefold().startswith(prefix) and as_categories(table.frame[name]).notna().any()
+        for name in spare
+        if names.names_annotator(name, names.ANNOTATORS)
+        and set(names.words(name)) <= names.ANNOTATORS | names.IDS
+        and not any(map(str.isdigit, name))
     ]
-    if platform is FIGURE_EIGHT:
-        questions = _figure_eight_questions(table, questions, item)
-    if not questions:
-        refuse(
-            table,
-            f"looks like a {platform.name} export, but no column holds answers to choose from. "
-            "If one does, name it with --column label=NAME.",
-        )
-    if len(questions) > 1:
-        names = [name[len(prefix) :] for name in questions]
-        refuse(
-            table,
-            f"holds several questions: {listed(questions, COLUMNS_SHOWN)}. "
-            f"Choose one, as in --column label={_typed(names[0])}",
-        )
-    return questions[0]
+    named.sort(key=lambda name: name not in ("annotator", "worker") and not names.names_id(name))
+    return table, next((name for name in named if not _holds_several(table, name)), None)
 
 
-def _typed(name: str) -> str:
-    return f'"{name}"' if " " in name else name
+def _holds_several(table: Table, name: str) -> bool:
+    column = table.frame[name]
+    if values := structures(column):
+        return names.is_plural(name) or not has_objects(values)
+    return names.is_plural(name) and split_lists(column) is not None
 
 
-def _figure_eight_questions(table: Table, filled: list[str], item: str) -> list[str]:
-    """The job names its answers and its input alike; only an answer differs within an item."""
-    own = [name for name in filled if not name.startswith("_") and not name.endswith("_gold")]
-    items = as_categories(table.frame[item])
-    disputed, with_gold = [], []
-    for name in own:
-        cells = as_categories(table.frame[name])
-        is_disputed = (cells.groupby(items).nunique() > 1).any()
-        # A hidden field hands back the item's input, and gets a gold column like any question.
-        echoes_item = not is_disputed and cells.nunique() == items.nunique()
-        if is_disputed:
-            disputed.append(name)
-        if _gold_column(table, FIGURE_EIGHT, name) and not echoes_item:
-            with_gold.append(name)
-    graded = [name for name in own if _gold_column(table, FIGURE_EIGHT, name)]
-    return [name for name in own if name in with_gold or name in disputed] or graded or own
+def _likely_annotator(table: Table, chosen: Chosen) -> str | None:
+    """Such as `user` or `first_rater`, which count only where the votes are nowhere else."""
+    if "annotator" in chosen:
+        return None
+    spare = [name for name in table.frame.columns if name not in chosen.values()]
+    people = [name for name in spare if names.names_annotator(name) and not names.is_plural(name)]
+    people = [name for name in people if not any(map(str.isdigit, name))]
+    return people[0] if len(people) == 1 else None
+
+
+def _best(places: list[Place], chosen: Chosen) -> Place | None:
+    if "label" in chosen:
+        wanted = names.called(chosen["label"], [place.label for place in places])
+        # Naming a list of responses leaves the question open.
+        inside = [place for place in places if place.label.startswith(f"{chosen['label']}.")]
+        places = [place for place in places if place.label in wanted] or inside
+        best = max((place.fit for place in places), default=Fit.POSSIBLE)
+    else:
+        best = max([Fit.LIKELY, *(place.fit for place in places)])
+    fitting = {place.label: place for place in places if place.fit == best}
+    if len(fitting) > 1:
+        raise several_questions(list(fitting))
+    return next(iter(fitting.values()), None)
+
+
+def _unfolded(place: Place, chosen: Chosen) -> Shape:
+    shape = place.unfold()
+    others = {ours: theirs for ours, theirs in chosen.items() if ours != "label"}
+    gold = {"gold": "gold"} if "gold" in shape.table.frame else {}
+    return shape.taking(gold | others)

@@ -1,40 +1,40 @@
 """Reads votes, whatever wrote them, into one shape."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
 
-from aggregation.vote_files import label_studio
-from aggregation.vote_files.answers import are_our_labels, in_our_spelling, single_answer
+from aggregation.vote_files import checks
+from aggregation.vote_files.advice import Chosen, UnclearError, refusal
+from aggregation.vote_files.answers import are_our_labels, in_our_spelling
 from aggregation.vote_files.details import count_rejected, mark_tests, number_pages, read_seconds
-from aggregation.vote_files.layout import ALIASES, COLUMNS, REQUIRED, find_columns, recognise
-from aggregation.vote_files.platforms import LABEL_STUDIO, TABULAR_EXPORTS, Platform
+from aggregation.vote_files.labels import (
+    MAYBE_MISSING,
+    ascending,
+    missing_among,
+    read_labels,
+    without,
+)
+from aggregation.vote_files.layout import find_shape
+from aggregation.vote_files.platforms import COLUMNS, OWN_ANSWERS, REQUIRED
+from aggregation.vote_files.shapes.shape import Shape
 from aggregation.vote_files.sources import (
     Source,
     listed,
-    open_table,
+    open_votes,
     read_ids,
-    read_labels,
     refuse,
     require_cells,
 )
-from aggregation.vote_files.texts import as_categories, as_text
-from annotation import limits
+from aggregation.vote_files.texts import as_categories, as_text, in_one_form, respell
 from annotation.errors import InputError
 from annotation.tables import Table
-from annotation.tables.building import with_built_columns
-from annotation.tables.cells import lookalike_warnings
-from annotation.wording import plural
+from annotation.wording import on_one_line, plural
 
-KNOWN_HEADERS = (
-    *COLUMNS,
-    *ALIASES.values(),
-    *label_studio.HEADERS,
-    *(header for platform in TABULAR_EXPORTS for header in platform.headers),
-)
+LABELS_SHOWN = 12
 NO_VOTES = "holds no votes. It needs at least one row with an item, an annotator and a label."
 
 
@@ -51,6 +51,10 @@ class VoteFile:
     """The votes that a later one replaced, in the columns of `frame`."""
     typed: Mapping[str, pd.Series]
     """A DataFrame's item and label columns, where they are numbers or booleans."""
+    shape: str
+    """How the votes are laid out, in words: "a Toloka export", "parallel lists"."""
+    origins: Mapping[str, str]
+    """For each of our columns that it has, where in the file that was found, in words."""
 
     @cached_property
     def frame(self) -> pd.DataFrame:
@@ -65,8 +69,13 @@ class VoteFile:
     @property
     def understood(self) -> str:
         """What was read, in a sentence or two that begin with the file's name."""
-        sizes = (plural(len(self.compact[name].cat.categories), name) for name in REQUIRED)
-        return f"{self.name}: read {plural(len(self.compact), 'vote')}: {', '.join(sizes)}."
+        items, people, labels = (self.compact[name].cat.categories for name in REQUIRED)
+        taken = "; ".join(f"{ours} from {origin}" for ours, origin in self.origins.items())
+        return on_one_line(
+            f"{self.name}: read as {self.shape}: {plural(len(self.compact), 'vote')} on "
+            f"{plural(len(items), 'item')} by {plural(len(people), 'annotator')}, with "
+            f"{plural(len(labels), 'label')} ({listed(ascending(labels), LABELS_SHOWN)}). Took {taken}."
+        )
 
     def as_given(self, column: str, texts: pd.Series) -> pd.Series:
         """Turn items or labels back into the numbers or booleans that a DataFrame held."""
@@ -78,31 +87,46 @@ class VoteFile:
 
 
 def read_votes(
-    source: Source, *, columns: Mapping[str, str] | None = None, encoding: str | None = None
+    source: Source,
+    *,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    with_set_aside: bool = False,
 ) -> VoteFile:
-    """Read a plain file of votes or a platform's export. `columns` maps our names to its own."""
+    """Read votes of any shape, or a platform's export. `columns` maps our names to its own.
+
+    `with_set_aside` also reads the work that our own `answers` file marks as set aside or surplus.
+    """
     chosen = {ours: str(theirs) for ours, theirs in (columns or {}).items()}
     if unknown := [ours for ours in chosen if ours not in COLUMNS]:
         raise InputError(
             f"{listed(unknown)} is not a column of ours. In --column OURS=THEIRS, "
             f"OURS is one of {', '.join(COLUMNS)}."
         )
-    table = open_table(source, columns={*KNOWN_HEADERS, *chosen.values()}, encoding=encoding)
-    platform = recognise(table)
-    if label_studio.is_export(table):
-        table, platform = label_studio.flatten(table), LABEL_STUDIO
+    table = open_votes(source, chosen, encoding)
     if table.frame.empty:
         refuse(table, NO_VOTES)
-    table = replace(table, frame=with_built_columns(table.frame, chosen.values()))
-    found = find_columns(table, platform, chosen)
+    is_frame = isinstance(source, pd.DataFrame)
+    read = partial(_read, table, is_frame=is_frame, with_set_aside=with_set_aside)
+    try:
+        return read(chosen)
+    except UnclearError as error:
+        raise refusal(table.name, error, chosen, read) from None
 
-    warnings = list(table.warnings)
-    table, votes = _answered(table, found, warnings)
-    votes = _with_details(votes, table.frame, platform, found, warnings)
-    warnings += _doubts(votes)
-    if rejected := count_rejected(table.frame, platform):
-        warnings.append(f"kept {plural(rejected, 'vote')} that {platform.name} marks as rejected")
+
+def _read(table: Table, chosen: Chosen, *, is_frame: bool, with_set_aside: bool) -> VoteFile:
+    shape = find_shape(table, chosen, with_set_aside=with_set_aside)
+    warnings = list(shape.table.warnings)
+    shape, votes = _answered(shape, warnings)
+    checks.check_labels(shape, votes, chosen)
+    votes = _with_details(votes, shape, warnings)
     repeated = _is_repeated(votes)
+    if repeated.any() and shape.platform is not OWN_ANSWERS:
+        checks.check_repeats(shape, votes, repeated, chosen)
+    warnings += checks.doubts(shape, votes)
+    cells, platform = shape.table.frame, shape.platform
+    if rejected := count_rejected(cells, platform):
+        warnings.append(f"kept {plural(rejected, 'vote')} that {platform.name} marks as rejected")
     repeats = _expanded(votes[repeated])
     if len(repeats):
         warnings.append(
@@ -117,9 +141,15 @@ def read_votes(
         compact=votes.reset_index(drop=True),
         repeats=repeats,
         typed={
-            ours: table.frame[found[ours]]
+            ours: cells[shape.columns[ours]]
             for ours in ("item", "label")
-            if _holds_numbers(table.frame[found[ours]])
+            if is_frame and _holds_numbers(cells[shape.columns[ours]])
+        },
+        shape=shape.name,
+        origins={
+            ours: shape.origin_of(ours)
+            for ours in COLUMNS
+            if ours in votes and ours in shape.columns
         },
     )
 
@@ -129,41 +159,55 @@ def _holds_numbers(column: pd.Series) -> bool:
     return pd.api.types.infer_dtype(values) in ("integer", "floating", "boolean")
 
 
-def _answered(
-    table: Table, found: Mapping[str, str], warnings: list[str]
-) -> tuple[Table, pd.DataFrame]:
+def _answered(shape: Shape, warnings: list[str]) -> tuple[Shape, pd.DataFrame]:
     """The rows that have a label, and their three main columns."""
+    table, found = shape.table, shape.columns
     votes = pd.DataFrame(
-        {ours: read_ids(table.frame[found[ours]]) for ours in ("item", "annotator")}
+        {ours: _ids(table.frame[found[ours]], ours, warnings) for ours in ("item", "annotator")}
     )
-    votes["label"] = read_labels(table.frame[found["label"]])
-    answered = votes["label"].notna().to_numpy()
+    labels = read_labels(table.frame[found["label"]])
+    is_empty = labels.isna().to_numpy()
+    given = labels.cat.categories
+    missing = sorted({*missing_among(given), *shape.gaps.intersection(given)})
+    if missing and shape.platform is not OWN_ANSWERS:
+        count = plural(int(labels.isin(missing).sum()), "cell")
+        warnings.append(f"took {listed(missing)} for no answer, in {count}")
+        labels = without(labels, missing)
+    votes["label"] = labels
+    answered = labels.notna().to_numpy()
     if not answered.any():
-        refuse(table, f'holds no votes, since its column "{found["label"]}" is empty.')
-    if not answered.all():
+        refuse(table, f"holds no votes, since its column {shape.origin_of('label')} is empty.")
+    if is_empty.any():
         warnings.append(
-            f"skipped {plural(int((~answered).sum()), 'row')} with no label "
-            f"(the first is row {votes.index[~answered][0]})"
+            f"skipped {plural(int(is_empty.sum()), 'row')} with no label "
+            f"(the first is row {votes.index[is_empty][0]})"
         )
+    if not answered.all():
         table = replace(table, frame=table.frame[answered])
         votes = _without_unused_values(votes[answered])
-    require_cells(table, votes, {ours: found[ours] for ours in ("item", "annotator")})
-    if (n_labels := len(votes["label"].cat.categories)) > limits.LABELS.value:
-        refuse(
-            table,
-            f'"{found["label"]}" has {n_labels:,} different values, more than {limits.LABELS}. '
-            "If it is not the column of labels, name that with --column label=NAME.",
-        )
-    return table, votes
+    headers = {ours: shape.origin_of(ours).strip('"') for ours in ("item", "annotator")}
+    require_cells(table, votes, headers)
+    return replace(shape, table=table), votes
 
 
-def _with_details(
-    votes: pd.DataFrame,
-    cells: pd.DataFrame,
-    platform: Platform,
-    found: Mapping[str, str],
-    warnings: list[str],
-) -> pd.DataFrame:
+def _ids(column: pd.Series, ours: str, warnings: list[str]) -> pd.Series:
+    """Spellings that look the same are one id. Any other id stays exactly as it is written."""
+    ids = read_ids(column)
+    written = pd.Series(ids.cat.categories)
+    if written.str.isascii().all():
+        return ids
+    plain = in_one_form(written)
+    if not (is_twin := plain.duplicated(keep=False)).any():
+        return ids
+    warnings.append(
+        f"took spellings of {listed(plain[is_twin].unique(), 3)} that differ only in a no-break "
+        f"space, or in how an accent is stored, for one {ours}"
+    )
+    return respell(ids, lambda texts: texts.mask(is_twin, plain))
+
+
+def _with_details(votes: pd.DataFrame, shape: Shape, warnings: list[str]) -> pd.DataFrame:
+    cells, platform, found = shape.table.frame, shape.platform, shape.columns
     if (seconds := read_seconds(cells, platform, found, warnings)) is not None:
         votes["seconds"] = seconds
     if "page" in found:
@@ -171,34 +215,18 @@ def _with_details(
         if platform.times and seconds is not None:
             # A page's rows are stamped one by one, and the clock may tick in between.
             votes["seconds"] = seconds.groupby(votes["page"]).transform("max")
-    for ours, read in (("ip", as_categories), ("gold", read_labels)):
-        if ours in found and (values := read(cells[found[ours]])).notna().any():
-            votes[ours] = values
+    if "ip" in found and (addresses := as_categories(cells[found["ip"]])).notna().any():
+        votes["ip"] = addresses
+    if "gold" in found:
+        gold = read_labels(cells[found["gold"]])
+        unchosen = gold.cat.categories.difference(votes["label"].cat.categories)
+        missing = {*missing_among(unchosen), *unchosen[unchosen.str.casefold().isin(MAYBE_MISSING)]}
+        if (gold := without(gold, missing)).notna().any():
+            votes["gold"] = gold
     if are_our_labels(votes["label"].cat.categories):
         for name in votes.columns.intersection(["label", "gold"]):
             votes[name] = in_our_spelling(votes[name])
     return mark_tests(votes, cells, platform)
-
-
-def _doubts(votes: pd.DataFrame) -> Iterator[str]:
-    """What is read as it stands, but may well be a slip."""
-    for name in ("item", "annotator"):
-        yield from lookalike_warnings(name, votes[name].cat.categories)
-    labels = votes["label"].cat.categories
-    plain = labels.str.normalize("NFKC").str.casefold().str.rstrip(".")
-    if len(alike := labels[plain.duplicated(keep=False)]):
-        yield (
-            f"counts {listed(alike)} as different labels, though they differ only in case, "
-            "Unicode form or a full stop"
-        )
-    if "gold" in votes:
-        golds = votes["gold"].cat.categories
-        answers = {single_answer(gold, two_steps=False) for gold in golds} - {None, *labels}
-        if strange := sorted(gold for gold in answers if gold and not are_our_labels([gold])):
-            yield f"has gold that nobody chose as a label: {listed(strange)}"
-        n_golds = votes.groupby("item")["gold"].nunique()
-        if len(torn := n_golds.index[n_golds > 1]):
-            yield f"gives different gold for one item, so no rule learns from it: {listed(torn)}"
 
 
 def _is_repeated(votes: pd.DataFrame) -> np.ndarray:

@@ -7,17 +7,26 @@ from typing import NoReturn
 
 import pandas as pd
 
+from aggregation.vote_files.platforms import LABEL_STUDIO, PLAIN, TABULAR_EXPORTS
 from aggregation.vote_files.texts import as_categories, respell
 from annotation.errors import Fault, FileError, InputError
 from annotation.tables import Table, clean_ids, read_table
-from annotation.tables.headers import Vocabulary, name_columns
+from annotation.tables.headers import Vocabulary, is_spelling_of, name_columns
 from annotation.tables.raw import UnreadableError
 from annotation.wording import plural, some_of
 
 Source = pd.DataFrame | str | Path
 
 FAULTS_SHOWN = 10
-NO_BREAK_SPACE = "[\u00a0\u2007\u202f]"
+VOTE_HEADERS = {name for each in (PLAIN, LABEL_STUDIO, *TABULAR_EXPORTS) for name in each.headers}
+
+
+def open_votes(source: Source, chosen: Mapping[str, str], encoding: str | None) -> Table:
+    # A name that the user spells in another way is not a second column.
+    own = [
+        name for name in chosen.values() if not any(is_spelling_of(name, n) for n in VOTE_HEADERS)
+    ]
+    return open_table(source, columns={*VOTE_HEADERS, *own}, encoding=encoding)
 
 
 def open_table(source: Source, *, columns: Collection[str], encoding: str | None) -> Table:
@@ -26,7 +35,7 @@ def open_table(source: Source, *, columns: Collection[str], encoding: str | None
         return _from_frame(source, columns)
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"Give a DataFrame or the path of a file, not a {type(source).__name__}.")
-    table = read_table(Path(source), columns=columns, encoding=encoding)
+    table = read_table(Path(source), columns=columns, encoding=encoding, keyed=True)
     if table.faults:
         faults = list(table.faults[:FAULTS_SHOWN])
         if rest := len(table.faults) - len(faults):
@@ -37,6 +46,8 @@ def open_table(source: Source, *, columns: Collection[str], encoding: str | None
 
 def _from_frame(frame: pd.DataFrame, columns: Collection[str]) -> Table:
     name = "DataFrame"
+    if frame.index.names == [None] and pd.api.types.is_string_dtype(frame.index):
+        frame = frame.rename_axis("index")
     frame = frame.reset_index(
         [level for level in frame.index.names if level and level not in frame.columns]
     ).reset_index(drop=True)
@@ -62,15 +73,6 @@ def first_present(table: Table, *names: str) -> str | None:
 
 def read_ids(column: pd.Series) -> pd.Series:
     return respell(as_categories(column), _without_float_endings)
-
-
-def read_labels(column: pd.Series) -> pd.Series:
-    """Labels that nobody could tell apart by eye are one, within a file and between files."""
-    return respell(read_ids(column), _in_one_form)
-
-
-def _in_one_form(labels: pd.Series) -> pd.Series:
-    return labels.str.normalize("NFC").str.replace(NO_BREAK_SPACE, " ", regex=True)
 
 
 def _without_float_endings(values: pd.Series) -> pd.Series:

@@ -10,6 +10,9 @@ import pyarrow.compute as pc
 from annotation.tables.cells import TEXT, cell_text, text_array, tidy
 
 
+NO_BREAK_SPACE = "[\u00a0\u2007\u202f]"
+
+
 def as_categories(column: pd.Series) -> pd.Series:
     """Any column as it would be read from a file: stripped text, and missing where empty.
 
@@ -36,6 +39,11 @@ def respell(column: pd.Series, spell: Callable[[pd.Series], pd.Series]) -> pd.Se
     return _categorical(column.cat.codes.to_numpy(), _spell(pd.Index(after)), column.index)
 
 
+def in_one_form(texts: pd.Series) -> pd.Series:
+    """Texts that nobody could tell apart by eye come out the same."""
+    return texts.str.normalize("NFC").str.replace(NO_BREAK_SPACE, " ", regex=True)
+
+
 def _spell(values: pd.Index) -> pa.Array:
     if isinstance(values.dtype, pd.StringDtype) or pd.api.types.is_integer_dtype(values):
         return tidy(pa.chunked_array(pa.array(values)).combine_chunks().cast(TEXT))
@@ -44,6 +52,10 @@ def _spell(values: pd.Index) -> pa.Array:
 
 
 def _plain(value: object) -> object:
+    if isinstance(value, np.ndarray | list | tuple):
+        return [_plain(each) for each in value]
+    if isinstance(value, dict):
+        return {cell_text(_plain(key)): _plain(each) for key, each in value.items()}
     return value.item() if isinstance(value, np.generic) else value
 
 

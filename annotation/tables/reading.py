@@ -54,6 +54,7 @@ def read_table(
     copies: Sequence[str] = (),
     prose: Collection[str] = (),
     encoding: str | None = None,
+    keyed: bool = False,
 ) -> Table:
     """Read CSV, TSV, JSON, JSON Lines, xlsx or Parquet; raise `FileError` if nothing can be read.
 
@@ -61,12 +62,13 @@ def read_table(
     `renames` maps names in `columns` to headers, and is ignored where the file lacks the header.
     It and `copies` may name a column to be built, such as `meta.id` or `A+B`. In the columns of
     `prose`, a list of sentences is one text. Without `encoding`, that of a text file is guessed.
+    With `keyed`, a JSON object whose keys are ids gives the columns `key` and `value`.
     """
     vocabulary = Vocabulary(columns, renames or {})
     codec = codec_named(encoding)
     with _faults_of(path):
         _check_file(path)
-        raw = _read_raw(path, vocabulary, codec)
+        raw = _read_raw(path, vocabulary, codec, keyed=keyed)
         for ours, theirs in vocabulary.renames.items():
             _build(raw, theirs, is_prose=ours in prose)
         for theirs in copies:
@@ -111,7 +113,7 @@ def _check_file(path: Path) -> None:
         raise UnreadableError(f"is larger than {TABLE_MB}. Split it into parts.")
 
 
-def _read_raw(path: Path, vocabulary: Vocabulary, codec: str) -> RawTable:
+def _read_raw(path: Path, vocabulary: Vocabulary, codec: str, *, keyed: bool) -> RawTable:
     with path.open("rb") as file:
         start = file.read(8)
     if start.startswith(b"PK\x03\x04"):
@@ -123,8 +125,10 @@ def _read_raw(path: Path, vocabulary: Vocabulary, codec: str) -> RawTable:
             raise UnreadableError(refusal)
 
     source = as_text(path, codec)
-    read = read_json if is_json(source) else read_delimited
-    raw = read(source, vocabulary)
+    if is_json(source):
+        raw = read_json(source, vocabulary, keyed=keyed)
+    else:
+        raw = read_delimited(source, vocabulary)
     raw.warnings[:0] = source.warnings()
     return raw
 

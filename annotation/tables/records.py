@@ -21,6 +21,7 @@ FIRST_MEMBER = re.compile(r'\{\s*"[^"]+"\s*:')
 TOP_LINES = 20
 # Rows keyed by their ids would each add a column, and the frame would grow with their square.
 MAX_COLUMNS = 1_000
+KEY, VALUE = "key", "value"
 
 Record = tuple[int, dict[str, object]]
 
@@ -34,7 +35,7 @@ def is_json(source: TextFile) -> bool:
     return bool(JSON_START.match(start))  # A bracket alone could open a CSV file's title.
 
 
-def read_json(source: TextFile, vocabulary: Vocabulary) -> RawTable:
+def read_json(source: TextFile, vocabulary: Vocabulary, *, keyed: bool = False) -> RawTable:
     faults: dict[int, str] = {}
     values: Iterable[tuple[int, object]]
     with source.open() as file:
@@ -43,7 +44,9 @@ def read_json(source: TextFile, vocabulary: Vocabulary) -> RawTable:
         if one_per_line:
             values = _parse_lines(file, faults)
         else:
-            values = enumerate(_find_records(_parse_document(file.read()), vocabulary), 1)
+            document = _parse_document(file.read())
+            records = _keyed_records(document, vocabulary) if keyed else None
+            values = enumerate(records or _find_records(document, vocabulary), 1)
         table = _collect(_objects(values, faults))
     if not table.header:
         row, message = min(faults.items(), default=(None, EMPTY))
@@ -143,6 +146,29 @@ def _depth(value: object) -> int:
             for child in (each.values() if isinstance(each, dict) else each)
         ]
     return depth
+
+
+def _keyed_records(document: object, vocabulary: Vocabulary) -> list[Any] | None:
+    """The rows of an object that is keyed by ids, or by the names of columns."""
+    if not isinstance(document, dict):
+        return None
+    lists = {name: value for name, value in document.items() if isinstance(value, list)}
+    objects = {name: value for name, value in document.items() if isinstance(value, dict)}
+    if vocabulary.recognises(document):
+        if len(objects) == len(document):  # As pandas writes a frame.
+            rows = dict.fromkeys(chain.from_iterable(objects.values()))
+            return [{name: cells.get(row) for name, cells in objects.items()} for row in rows]
+        if len(lists) == len(document) and len(set(map(len, lists.values()))) == 1:
+            return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
+        return None
+    members = max(lists, objects, key=len)
+    if not members and not vocabulary.matches(document):
+        members = document
+    # Beside the rows there may be a version or a title. Beside one list, that list is the table.
+    is_wrapper = len(lists) == 1 and len(objects) <= 2
+    if is_wrapper or 2 * len(members) <= len(document):
+        return None
+    return [{KEY: key, VALUE: value} for key, value in members.items()]
 
 
 def _find_records(document: object, vocabulary: Vocabulary) -> list[Any]:

@@ -9,6 +9,11 @@ from annotation.tables.records import DECODER
 
 SENTENCE_END = re.compile(r"[.!?…؟।]\W*$")
 UNSPACED_SENTENCE_END = re.compile(r"[\u3002\uff01\uff1f]\W*$")
+ARRAY_ENTRY = r"'[^']*'|-?[0-9][0-9.]*+|nan"
+PRINTED_ARRAY = re.compile(rf"\[\s*(?:(?:{ARRAY_ENTRY})\s*)+\]")
+JSON_WORDS = {"True": "true", "False": "false", "None": "null"}
+# A quoted text is matched whole, so that the words in it are left alone.
+PYTHON_WORD = re.compile(r'"(?:[^"\\]|\\.)*+"?|True|False|None')
 
 
 def structure_in(cell: str) -> list[object] | dict[str, object] | None:
@@ -24,6 +29,17 @@ def structure_in(cell: str) -> list[object] | dict[str, object] | None:
         if isinstance(literal, list | dict) and repr(literal) == cell:
             return literal
     return None
+
+
+def loose_structure_in(cell: str) -> list[object] | dict[str, object] | None:
+    """Also as NumPy prints an array, and as Mechanical Turk writes JSON with Python's `True`."""
+    if not cell.startswith(("[", "{")):
+        return None
+    if (value := structure_in(cell)) is not None:
+        return value
+    if PRINTED_ARRAY.fullmatch(cell):
+        return [entry.strip("'").removesuffix(".") for entry in re.findall(ARRAY_ENTRY, cell)]
+    return structure_in(PYTHON_WORD.sub(lambda found: JSON_WORDS.get(found[0], found[0]), cell))
 
 
 def as_prose(cell: str) -> str:

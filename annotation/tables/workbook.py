@@ -4,7 +4,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
@@ -16,10 +16,13 @@ from annotation.tables.headers import Vocabulary
 from annotation.tables.raw import EMPTY, RawTable, UnreadableError, check_unpacked_size
 
 EXACT_BELOW = 1e15  # Excel keeps 15 digits of a number.
-BYTES_PER_SHEET_CELL = 32  # What calamine takes, even for an empty one.
-# The column and row of a cell that holds something. One with only a format closes its own tag.
-FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^<>]*?\s)?r=["']([A-Z]{1,7})(\d{1,10})["'][^<>]*(?<!/)>""")
-LONGEST_TAG = 1_000
+BYTES_PER_SHEET_CELL = 64  # In calamine and then in Python, even for an empty one.
+MOST_CELLS_IN_GAPS = 1_000_000
+# A row, or a cell that holds something, and its place if it names one. A cell with only a format
+# closes its own tag.
+ROW_OR_FILLED_CELL = re.compile(
+    rb"""[<:](c|row)(?=[\s>])(?:[^<>]*?\sr=["']([A-Z]{0,7})(\d{1,10})["'])?[^<>]*(?<!/)>"""
+)
 
 
 def read_workbook(path: Path, vocabulary: Vocabulary) -> RawTable:
@@ -57,27 +60,58 @@ def _check_archive(path: Path) -> None:
                 "is an archive or a document, not an xlsx workbook. Unpack it, or save it as xlsx."
             )
         check_unpacked_size(sum(member.file_size for member in archive.infolist()))
+        extents = []
         for name in archive.namelist():
             if name.startswith("xl/") and name.endswith(".xml"):
                 with archive.open(name) as part:
-                    _check_extent(part)
+                    extents.append(_extent(part))
+    _check_extents(extents)
 
 
-def _check_extent(sheet: IO[bytes]) -> None:
-    """Calamine sets memory aside for every cell up to the furthest, and aborts if there is none."""
-    rows = columns = 0
-    text = b""
+class Extent(NamedTuple):
+    rows: int
+    columns: int
+    in_gaps: int
+    """How many of its cells lie in rows or columns that are wholly empty."""
+
+
+def _extent(sheet: IO[bytes]) -> Extent:
+    rows: set[int] = set()
+    letters: set[bytes] = set()
+    row = unplaced = most_unplaced = 0
+    rest = b""
     while chunk := sheet.read(MEGABYTE):
-        text = text[-LONGEST_TAG:] + chunk
-        if cells := FILLED_CELL.findall(text):
-            letters, numbers = map(set, zip(*cells, strict=True))
-            rows = max(rows, *map(int, numbers))
-            columns = max(columns, *map(_column_number, letters))
-    if rows * columns * BYTES_PER_SHEET_CELL > TABLE_MB.value * MEGABYTE:
-        raise UnreadableError(
-            f"has a sheet of {rows:,} rows and {columns:,} columns, which once unpacked is larger "
-            f"than {TABLE_MB}. Delete any stray cells far from the table, or split it into parts."
-        )
+        text, bracket, rest = (rest + chunk).rpartition(b">")
+        rest = rest[-MEGABYTE:]
+        for tag, column, number in ROW_OR_FILLED_CELL.findall(text + bracket):
+            if tag == b"row":
+                row, unplaced = int(number or row + 1), 0
+            elif number:
+                rows.add(int(number))
+                letters.add(column)
+            else:
+                rows.add(row)
+                unplaced += 1
+                most_unplaced = max(most_unplaced, unplaced)
+    height = max(rows, default=0)
+    width = max([most_unplaced, *map(_column_number, letters)])
+    return Extent(height, width, height * width - len(rows) * max(len(letters), most_unplaced))
+
+
+def _check_extents(sheets: list[Extent]) -> None:
+    """Calamine sets memory aside for every cell up to the furthest, and aborts if there is none."""
+    cells = sum(sheet.rows * sheet.columns for sheet in sheets)
+    if cells * BYTES_PER_SHEET_CELL > TABLE_MB.value * MEGABYTE:
+        problem = f"once unpacked is larger than {TABLE_MB}"
+    elif sum(sheet.in_gaps for sheet in sheets) > MOST_CELLS_IN_GAPS:
+        problem = "is nearly all empty"
+    else:
+        return
+    rows, columns, _ = max(sheets, key=lambda sheet: sheet.rows * sheet.columns)
+    raise UnreadableError(
+        f"has a sheet of {rows:,} rows and {columns:,} columns, which {problem}. Delete any stray "
+        "cells far from the table (Ctrl+End goes to the last), or save the table as CSV."
+    )
 
 
 def _column_number(letters: bytes) -> int:
@@ -89,7 +123,7 @@ def _column_number(letters: bytes) -> int:
 
 def _values(sheet: CalamineSheet) -> list[list[Any]]:
     last_row, last_column = sheet.end or (0, 0)
-    # Cells need not name their places, and then `_check_extent` misses them.
+    # Where only some cells name their places, `_extent` falls short.
     check_unpacked_size((last_row + 1) * (last_column + 1) * BYTES_PER_SHEET_CELL)
     values = sheet.to_python(skip_empty_area=False)
     # A cell merged down several rows is stored in the first, but a person sees it in all of them.

@@ -137,15 +137,19 @@ def test_labels_that_look_the_same_are_one_in_votes_and_gold(csv):
     assert read_gold(csv("item,label", f"1,{spellings[2]}")).labels.tolist() == ["très bien"]
 
 
-@pytest.mark.parametrize(
-    ("one", "other"), [("1", "\uff11"), ("é", "e\u0301"), ("é\xa0a", "e\u0301 a")]
-)
-def test_ids_that_differ_only_in_unicode_form_stay_two_with_a_warning(csv, one, other):
-    file = read_votes(csv(HEADER, f"{one},José,a", f"{other},José,b"))
-    assert file.frame["item"].tolist() == [one, other]
+def test_ids_in_full_width_digits_stay_two_with_a_warning(csv):
+    file = read_votes(csv(HEADER, "1,José,a", "\uff11,José,b"))
+    assert file.frame["item"].tolist() == ["1", "\uff11"]
     [warning] = file.warnings
-    assert ascii(other) in warning
-    assert "as two values of item" in warning
+    assert "'\\uff11' as two values of item" in warning
+
+
+@pytest.mark.parametrize(("one", "other"), [("é", "e\u0301"), ("é a", "e\u0301\xa0a")])
+def test_ids_that_look_the_same_are_one_and_a_lone_one_stays_as_written(csv, one, other):
+    file = read_votes(csv(HEADER, f"{one},{one},a", f"{other},b\xa0o,b", f"2,{other},b"))
+    assert file.frame["item"].tolist() == [one, one, "2"]
+    assert file.frame["annotator"].tolist() == [one, "b\xa0o", one]
+    assert [warning.split()[-1] for warning in file.warnings] == ["item", "annotator"]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,66 @@
+"""Refusals that say which options to add. An option is tried before it is recommended."""
+
+import shlex
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from annotation.errors import Fault, FileError
+
+Chosen = Mapping[str, str]
+"""Our names of columns and the file's, as `--column` gives them."""
+
+MOST_TRIALS = 12  # Each reads the votes again.
+
+
+@dataclass(frozen=True)
+class Advice:
+    lead: str
+    """The words before the options."""
+    choices: Sequence[Chosen]
+    """The likeliest first. The first that works is shown."""
+
+
+class UnclearError(Exception):
+    """The file cannot be read with these options, but may be with others."""
+
+    def __init__(self, problem: str, *advice: Advice, otherwise: str = "") -> None:
+        super().__init__(problem)
+        self.advice = advice
+        self.otherwise = otherwise
+
+
+def choices_of(ours: str, names: Iterable[str]) -> list[Chosen]:
+    return [{ours: name} for name in names]
+
+
+def refusal(
+    name: str, error: UnclearError, chosen: Chosen, read: Callable[[Chosen], object]
+) -> FileError:
+    """Each line of advice ends in its options, so that they can be copied."""
+    lines = []
+    for advice in error.advice:
+        trials = _trials(advice.choices, chosen, read)
+        if working := next(filter(None, islice(trials, MOST_TRIALS)), None):
+            options = (f"--column {ours}={shlex.quote(theirs)}" for ours, theirs in working.items())
+            lines.append(f"{advice.lead} {' '.join(options)}")
+    first, *rest = lines or [error.otherwise]
+    return FileError(Fault(name, None, line) for line in (f"{error} {first}".strip(), *rest))
+
+
+def _trials(
+    choices: Iterable[Chosen], chosen: Chosen, read: Callable[[Chosen], object]
+) -> Iterator[Chosen | None]:
+    """Each choice if it works, else None. One that is only a step is completed by the next."""
+    for choice in choices:
+        try:
+            read({**chosen, **choice})
+        except FileError:
+            yield None
+        except UnclearError as error:
+            yield None
+            further = (more for advice in error.advice for more in advice.choices)
+            completed = ({**choice, **more} for more in further if more.keys() - choice.keys())
+            yield from _trials(islice(completed, 2), chosen, read)
+        else:
+            yield choice

@@ -1,0 +1,143 @@
+"""What a column's values suggest that it holds."""
+
+from collections.abc import Collection, Iterator
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from aggregation.vote_files import names
+from aggregation.vote_files.texts import as_categories
+from annotation import limits
+from annotation.tables.headers import JOIN
+
+# With fewer votes than this, it is no surprise if all of them differ.
+FEW_VOTES = 8
+NEARLY_ALL = 0.75
+# A few people answer an item twice. More repeats than this mean that items were taken for one.
+FEW_REPEATS, SHARE_OF_REPEATS = 2, 0.1
+LONGEST_ID = 300
+MOST_TO_COMBINE = 8
+
+
+def codes_of(column: pd.Series) -> np.ndarray:
+    """A number for each value, and -1 for an empty cell."""
+    return np.asarray(as_categories(column).cat.codes, dtype=np.int64)
+
+
+def paired(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return np.asarray(pd.factorize(first * (second.max(initial=0) + 2) + second)[0])
+
+
+def count_distinct(codes: np.ndarray) -> int:
+    return len(pd.unique(codes))
+
+
+def varies_within(groups: np.ndarray, values: np.ndarray) -> bool:
+    groups, values = groups[values >= 0], values[values >= 0]
+    last = np.zeros(groups.max(initial=0) + 2, dtype=values.dtype)
+    last[groups] = values
+    return bool((last[groups] != values).any())
+
+
+def nearly_all_differ(n_labels: int, n_votes: int) -> bool:
+    return n_votes >= FEW_VOTES and n_labels >= NEARLY_ALL * n_votes
+
+
+def are_many_repeats(n_repeats: int, n_votes: int) -> bool:
+    return n_repeats > max(FEW_REPEATS, SHARE_OF_REPEATS * n_votes)
+
+
+def could_be_labels(column: pd.Series) -> bool:
+    cells = as_categories(column)
+    n_labels = len(cells.cat.categories)
+    return 0 < n_labels <= limits.LABELS.value and not nearly_all_differ(n_labels, cells.count())
+
+
+def may_be_question(name: str) -> bool:
+    is_other = names.names_id(name) or names.names_bookkeeping(name) or names.names_annotator(name)
+    return not is_other and not names.has_word(names.leaf(name), names.DERIVED)
+
+
+def questions(
+    frame: pd.DataFrame, columns: Collection[str], item: str, annotator: str
+) -> list[str]:
+    """The columns that differ within an item, as its text does not, and within a person's work."""
+    items, people = codes_of(frame[item]), codes_of(frame[annotator])
+    answer_once = count_distinct(people) == len(people)
+    return [
+        name
+        for name in filter(may_be_question, columns)
+        if varies_within(items, values := codes_of(frame[name]))
+        and (answer_once or names.names_answer(name) or varies_within(people, values))
+        and could_be_labels(frame[name])
+    ]
+
+
+def item_columns(frame: pd.DataFrame, columns: Collection[str], annotator: str) -> Iterator[str]:
+    """Columns, and then pairs of them, whose values several people answered and few twice."""
+    people = codes_of(frame[annotator])
+    is_alone = count_distinct(people) == 1
+    usable = [name for name in columns if not names.names_bookkeeping(name)]
+    codes = {name: codes_of(frame[name]) for name in names.by_promise_as_item(usable)}
+    shared = {
+        name: items
+        for name, items in codes.items()
+        if items.min() >= 0 and (is_alone or count_distinct(items) < len(items))
+    }
+
+    def repeats(items: np.ndarray) -> int:
+        return len(items) - count_distinct(paired(items, people))
+
+    def fits(items: np.ndarray) -> bool:
+        is_shared = is_alone or not nearly_all_differ(count_distinct(items), len(items))
+        return is_shared and not are_many_repeats(repeats(items), len(items))
+
+    single = [name for name, items in shared.items() if fits(items)]
+    yield from sorted(single, key=lambda name: (not names.names_id(name), repeats(shared[name])))
+    rest = [name for name in shared if name not in single][:MOST_TO_COMBINE]
+    for first, second in combinations(rest, 2):
+        if fits(paired(shared[first], shared[second])):
+            yield f"{first}{JOIN}{second}"
+
+
+def annotator_columns(frame: pd.DataFrame, columns: Collection[str]) -> list[str]:
+    """Those whose values recur, with the names that suggest a person first, and then the fewest."""
+    recurring = [
+        name
+        for name in columns
+        if not names.names_answer(name)
+        and not names.names_bookkeeping(name)
+        and (people := codes_of(frame[name])).min() >= 0
+        and 1 < count_distinct(people) < len(people)
+    ]
+    return sorted(recurring, key=lambda name: (not names.names_annotator(name), frame[name].astype("str").nunique()))
+
+
+def row_id(frame: pd.DataFrame, columns: Collection[str], *, ids_only: bool = False) -> str | None:
+    """What tells every row from the others: an id, two ids, or else a short text."""
+    if "item" in columns:
+        return "item"
+    ids = [name for name in names.by_promise_as_item(columns) if names.names_id(name)]
+    codes = {name: codes_of(frame[name]) for name in ids if not names.names_annotator(name)}
+    full = {name: values for name, values in codes.items() if values.min() >= 0}
+    for name, values in full.items():
+        if count_distinct(values) == len(frame):
+            return name
+    for first, second in combinations(list(full)[:MOST_TO_COMBINE], 2):
+        if count_distinct(paired(full[first], full[second])) == len(frame):
+            return f"{first}{JOIN}{second}"
+    if ids_only:
+        return None
+    lengths = {}
+    for name in columns:
+        texts = as_categories(frame[name]).cat.categories
+        is_other = names.names_answer(name) or names.names_bookkeeping(name)
+        if (
+            len(texts) == len(frame)
+            and not is_other
+            and not texts.str.match(r"[\[{]|-?\d*\.\d").any()
+        ):
+            lengths[name] = max(map(len, texts))
+    shortest = min(lengths, key=lambda name: (lengths[name], name), default=None)
+    return shortest if shortest and lengths[shortest] <= LONGEST_ID else None

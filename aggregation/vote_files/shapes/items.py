@@ -1,0 +1,56 @@
+"""Finds the item in a table whose rows are annotators' work, where no column is called so."""
+
+from collections.abc import Collection
+from itertools import islice
+
+import pandas as pd
+
+from aggregation.vote_files import guessing, names
+from aggregation.vote_files.advice import Advice, UnclearError, choices_of
+from aggregation.vote_files.shapes.shape import Shape, columns_of
+from aggregation.vote_files.shapes.side_by_side import columns_alike, families
+from aggregation.vote_files.texts import as_categories
+from annotation.tables import Table
+from annotation.tables.headers import JOIN
+
+MOST_CANDIDATES = 10
+
+
+def toloka_item(table: Table) -> str:
+    inputs = [name for name in table.frame.columns if name.upper().startswith("INPUT:")]
+    return JOIN.join(sorted(inputs, key=str.casefold))
+
+
+def with_item(shape: Shape, besides: Collection[str] = ()) -> Shape:
+    """An id is taken. A text is taken only if no other column divides the rows differently."""
+    if "item" in shape.columns:
+        return shape
+    frame = shape.table.frame
+    spare = [name for name in shape.spare if name not in besides]
+    candidates = [name for name in spare if not names.names_answer(name)]
+    fitting = guessing.item_columns(frame, candidates, shape.columns["annotator"])
+    likeliest = list(islice(fitting, MOST_CANDIDATES))
+    single = [name for name in likeliest if name in frame]
+    if single and names.names_id(single[0]):
+        return shape.taking({"item": single[0]})
+    if text := _only_text(frame, single):
+        return shape.taking({"item": text})
+    alike = columns_alike(frame, spare)
+    together = [*families(alike), ",".join(alike)] if len(alike) > 1 else []
+    raise UnclearError(
+        f"has no column for item. {columns_of(shape.table)}",
+        Advice("If this tells the items apart, add", choices_of("item", likeliest)),
+        Advice("If each column of answers is an item, add", choices_of("label", together)),
+        otherwise="Say which it is with --column item=NAME.",
+    )
+
+
+def _only_text(frame: pd.DataFrame, columns: list[str]) -> str | None:
+    """The shortest, if all agree. A number may be only the row's place in a person's work."""
+    codes = [guessing.codes_of(frame[name]) for name in columns]
+    for other in codes[1:]:
+        if guessing.varies_within(codes[0], other) or guessing.varies_within(other, codes[0]):
+            return None
+    values = {name: as_categories(frame[name]).cat.categories for name in columns}
+    texts = [name for name in columns if not values[name].str.isdecimal().all()]
+    return min(texts, key=lambda name: max(map(len, values[name])), default=None)
