@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from aggregation.vote_files import names
+from aggregation.vote_files.labels import read_labels
 from aggregation.vote_files.texts import as_categories
 from annotation import limits
 from annotation.tables.headers import JOIN
@@ -68,9 +69,9 @@ def questions(
     return [
         name
         for name in filter(may_be_question, columns)
-        if varies_within(items, values := codes_of(frame[name]))
+        if could_be_labels(frame[name])
+        and varies_within(items, values := codes_of(read_labels(frame[name])))
         and (answer_once or names.names_answer(name) or varies_within(people, values))
-        and could_be_labels(frame[name])
     ]
 
 
@@ -111,7 +112,10 @@ def annotator_columns(frame: pd.DataFrame, columns: Collection[str]) -> list[str
         and (people := codes_of(frame[name])).min() >= 0
         and 1 < count_distinct(people) < len(people)
     ]
-    return sorted(recurring, key=lambda name: (not names.names_annotator(name), frame[name].astype("str").nunique()))
+    return sorted(
+        recurring,
+        key=lambda name: (not names.names_annotator(name), frame[name].astype("str").nunique()),
+    )
 
 
 def row_id(frame: pd.DataFrame, columns: Collection[str], *, ids_only: bool = False) -> str | None:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -107,10 +108,9 @@ def _time_made(annotation: Any) -> str:
 
 def _answers(annotation: dict[str, Any]) -> Iterator[Answer]:
     for result in annotation.get("result") or ():
-        kind = "selected" if result.get("type") == "pairwise" else result.get("type") or ""
-        if kind not in QUESTIONS and not kind.endswith("labels"):
+        if result.get("type") == "relation" or not (kind := _kind(value := result["value"])):
             continue
-        control, value = result["from_name"], result["value"]
+        control = unicodedata.normalize("NFKC", result["from_name"]).strip()
         question, parts = control, [_region(value, result.get("id"))]
         # A repeater numbers a question and the text that it asks about alike.
         asked, shown = REPEAT.fullmatch(control), REPEAT.fullmatch(result.get("to_name") or "")
@@ -120,6 +120,11 @@ def _answers(annotation: dict[str, Any]) -> Iterator[Answer]:
             parts.insert(0, cell_text(result["item_index"]))
         part = "+".join(filter(None, parts))
         yield Answer(question, control, part, _label(value[kind]), kind not in QUESTIONS)
+
+
+def _kind(value: dict[str, Any]) -> str | None:
+    """The key that holds the answer. Free text and bare outlines have none."""
+    return next((key for key in value if key in QUESTIONS or key.endswith("labels")), None)
 
 
 def _region(value: dict[str, Any], region_id: object = None) -> str:
@@ -183,8 +188,8 @@ def with_cells_read(shape: Shape) -> Shape:
 def _answer_in(value: object) -> tuple[str, str]:
     if not isinstance(value, dict):
         return "", cell_text(value)
-    kinds = [key for key in value if key in QUESTIONS or key.endswith("labels")]
-    return _region(value), _label(value[kinds[0]]) if kinds else ""
+    kind = _kind(value)
+    return _region(value), _label(value[kind]) if kind else ""
 
 
 def _without_paths(labels: pd.Series) -> pd.Series:

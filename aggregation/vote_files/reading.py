@@ -70,11 +70,12 @@ class VoteFile:
     def understood(self) -> str:
         """What was read, in a sentence or two that begin with the file's name."""
         items, people, labels = (self.compact[name].cat.categories for name in REQUIRED)
+        names = listed(ascending(labels), LABELS_SHOWN)
         taken = "; ".join(f"{ours} from {origin}" for ours, origin in self.origins.items())
         return on_one_line(
             f"{self.name}: read as {self.shape}: {plural(len(self.compact), 'vote')} on "
             f"{plural(len(items), 'item')} by {plural(len(people), 'annotator')}, with "
-            f"{plural(len(labels), 'label')} ({listed(ascending(labels), LABELS_SHOWN)}). Took {taken}."
+            f"{plural(len(labels), 'label')} ({names}). Took {taken}."
         )
 
     def as_given(self, column: str, texts: pd.Series) -> pd.Series:

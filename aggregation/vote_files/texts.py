@@ -9,7 +9,6 @@ import pyarrow.compute as pc
 
 from annotation.tables.cells import TEXT, cell_text, text_array, tidy
 
-
 NO_BREAK_SPACE = "[\u00a0\u2007\u202f]"
 
 

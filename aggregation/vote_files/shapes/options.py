@@ -57,7 +57,14 @@ def _folded(frame: pd.DataFrame, options: dict[str, str]) -> pd.Series | None:
     has_zeros = any("0" in as_categories(frame[each]).cat.categories for each in options.values())
     if (has_zeros or not others) and POTATO not in name and not _are_exclusive(boxes):
         return None
-    return _labels(boxes, frame.index)
+    spelled = {_spelling(each, frame[options[each]]): ticked for each, ticked in boxes.items()}
+    return _labels(spelled if len(spelled) == len(boxes) else boxes, frame.index)
+
+
+def _spelling(option: str, column: pd.Series) -> str:
+    """Where a tick is the option's name, the cell knows its case better than the header."""
+    values = as_categories(column).cat.categories
+    return str(next((each for each in values if each.casefold() == option.casefold()), option))
 
 
 def _ticks(column: pd.Series, option: str, any_mark: bool = False) -> np.ndarray | None:

@@ -6,6 +6,7 @@ import pandas as pd
 
 from aggregation.vote_files import guessing, names
 from aggregation.vote_files.advice import Advice, Chosen, UnclearError, choices_of
+from aggregation.vote_files.labels import read_labels
 from aggregation.vote_files.platforms import FIGURE_EIGHT, PLAIN, TOLOKA, Platform
 from aggregation.vote_files.shapes.cells import (
     as_lists,
@@ -151,9 +152,11 @@ def _figure_eight_questions(shape: Shape, filled: list[str]) -> list[str]:
     items = guessing.codes_of(frame[shape.columns["item"]])
 
     def is_question(name: str) -> bool:
-        values = guessing.codes_of(frame[name])
+        if name not in graded and not guessing.could_be_labels(frame[name]):
+            return False
+        values = guessing.codes_of(read_labels(frame[name]))
         if guessing.varies_within(items, values):
-            return name in graded or guessing.could_be_labels(frame[name])
+            return True
         # A hidden field hands back the item's input, and gets a gold column like any question.
         return name in graded and values.max() != items.max()
 

@@ -5,6 +5,7 @@ import pytest
 
 from aggregation.vote_files import code_votes, read_votes
 from annotation.errors import InputError
+from tests.aggregation.vote_files.helpers import refused, triples
 from tests.support.programs import require_data
 
 RELATION = {"label": "verify_relationship"}
@@ -164,3 +165,64 @@ def test_label_studio_questions_are_named_and_chosen(tmp_path):
 def test_unusable_label_studio_export_is_explained(tmp_path, task, message):
     with pytest.raises(InputError, match=message):
         read_votes(label_studio(tmp_path, task))
+
+
+def results(person, *entries):
+    return {
+        "completed_by": person,
+        "result": [
+            {"id": f"{person}-{n}", "from_name": name, "to_name": "text", "value": value}
+            for n, (name, value) in enumerate(entries)
+        ],
+    }
+
+
+def test_label_studio_spans_are_matched_by_their_place_and_ratings_are_labels(tmp_path):
+    def span(start, label):
+        return "entity", {"start": start, "end": 9, "labels": [label]}
+
+    task = [
+        results(1, span(0, "PER"), span(5, "LOC"), ("stars", {"rating": 4})),
+        results(2, span(5, "ORG"), ("stars", {"rating": 5})),
+    ]
+    path = label_studio(tmp_path, task)
+    assert triples(read_votes(path)) == [("1", "1", "4"), ("1", "2", "5")]
+    assert triples(read_votes(path, columns={"label": "entity"})) == [
+        ("1+0-9", "1", "PER"),
+        ("1+5-9", "1", "LOC"),
+        ("1+5-9", "2", "ORG"),
+    ]
+
+
+def test_label_studio_numbered_questions_about_one_text_are_not_repeats(tmp_path):
+    task = [results(1, ("q1", {"choices": ["a"]}), ("q2", {"choices": ["b"]}))]
+    message, [first] = refused(label_studio(tmp_path, task))
+    assert '"q1", "q2"' in message
+    assert triples(first) == [("1", "1", "a")]
+
+
+def test_label_studio_taxonomy_keeps_its_paths_where_branches_end_alike(tmp_path):
+    task = [results(n, ("kind", {"taxonomy": [[top, "other"]]})) for n, top in enumerate("ab")]
+    labels = read_votes(label_studio(tmp_path, task)).frame["label"]
+    assert labels.tolist() == ["a \u203a other", "b \u203a other"]
+
+
+def label_studio_table(*cells):
+    rows = {"id": 1, "annotator": [1, 2], "annotation_id": [1, 2], "lead_time": 3, "q": cells}
+    return pd.DataFrame(rows)
+
+
+@pytest.mark.parametrize(
+    ("cells", "labels"),
+    [
+        (['{"choices": ["sad", "calm"]}', "sad"], ["calm|sad", "sad"]),
+        (['[{"rating": 4}]', '[{"rating": 5}]'], ["4", "5"]),
+    ],
+)
+def test_label_studio_csv_holds_json_for_all_but_a_single_choice(cells, labels):
+    assert read_votes(label_studio_table(*cells)).frame["label"].tolist() == labels
+
+
+def test_label_studio_csv_does_not_say_which_region_a_choice_is_for():
+    with pytest.raises(InputError, match=r"not which region. Export the project as JSON"):
+        read_votes(label_studio_table('["yes", "no"]', '["no", "no"]'))

@@ -1,21 +1,24 @@
 """Small files that would unpack to gigabytes are refused before they do."""
 
 import io
+import re
 import subprocess
 import sys
+from zipfile import ZipFile
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 from tests.annotation.tables.helpers import read, refusal, rows, workbook, xlsx
+from tests.support.saved_forms import INPUTS
 
 READ_UNDER_A_CAP = """
 import pathlib, resource, sys
 from annotation.errors import FileError
 from annotation.tables import read_table
 
-resource.setrlimit(resource.RLIMIT_DATA, (1500 * 2**20,) * 2)
+resource.setrlimit(resource.RLIMIT_DATA, (1000 * 2**20,) * 2)
 for path in pathlib.Path(sys.argv[1]).iterdir():
     try:
         read_table(path, columns=["speech_id", "claim"])
@@ -31,6 +34,23 @@ def with_stray_cell(place, **cell):
     return xlsx(book)
 
 
+def with_stray_cells_on_many_sheets():
+    book = workbook(**{f"Sheet{number}": [["speech_id", "claim"]] for number in range(40)})
+    for sheet in book:
+        sheet["I100000"] = "stray"
+    return xlsx(book)
+
+
+def without_places(content, width):
+    """Cells need not say where they are. Only their rows do."""
+    file = io.BytesIO()
+    with ZipFile(io.BytesIO(content)) as before, ZipFile(file, "w") as after:
+        for name in before.namelist():
+            part = re.sub(rb'<c r="\w+"', b"<c", before.read(name))
+            after.writestr(name, part.replace(b"</row>", b"<c><v>1</v></c>" * width + b"</row>"))
+    return file.getvalue()
+
+
 def without_arrow_types(column):
     file = io.BytesIO()
     pq.write_table(pa.table({"claim": column}), file, store_schema=False)
@@ -43,6 +63,9 @@ def test_files_past_the_limit_are_refused_under_a_cap_on_memory(tmp_path):
     files = {
         "sparse.xlsx": with_stray_cell("BH1000000", value="stray"),
         "corner.xlsx": with_stray_cell("XFD1048576", value="stray"),
+        "stray-small.xlsx": (INPUTS / "stray-small.xlsx").read_bytes(),
+        "sheets.xlsx": with_stray_cells_on_many_sheets(),
+        "unplaced.xlsx": without_places(with_stray_cell("A1048576", value="x"), width=60),
         "repeated.parquet": without_arrow_types(repeated),
         "nested.parquet": without_arrow_types(pa.ListArray.from_arrays([0, 2000], repeated)),
     }
@@ -53,6 +76,13 @@ def test_files_past_the_limit_are_refused_under_a_cap_on_memory(tmp_path):
 
     refused = [line.split(":")[0] for line in result.stdout.splitlines() if "of 500 MB" in line]
     assert sorted(refused) == sorted(files), result.stdout + result.stderr
+
+
+@pytest.mark.parametrize("place", ["B1048576", "XFD200"])
+def test_stray_cell_below_the_limit_is_refused_before_the_sheet_is_read(tmp_path, place):
+    assert "nearly all empty. Delete any stray" in refusal(
+        tmp_path, with_stray_cell(place, value=1)
+    )
 
 
 def test_far_cell_that_has_only_a_format_costs_nothing(tmp_path):
