@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, starmap
 
 from annotation.errors import Fault, FileError
 
@@ -30,6 +30,10 @@ class UnclearError(Exception):
         self.otherwise = otherwise
 
 
+def option(ours: str, theirs: str) -> str:
+    return f"--column {ours}={shlex.quote(theirs)}"
+
+
 def choices_of(ours: str, names: Iterable[str]) -> list[Chosen]:
     return [{ours: name} for name in names]
 
@@ -42,7 +46,7 @@ def refusal(
     for advice in error.advice:
         trials = _trials(advice.choices, chosen, read)
         if working := next(filter(None, islice(trials, MOST_TRIALS)), None):
-            options = (f"--column {ours}={shlex.quote(theirs)}" for ours, theirs in working.items())
+            options = starmap(option, working.items())
             lines.append(f"{advice.lead} {' '.join(options)}")
     first, *rest = lines or [error.otherwise]
     return FileError(Fault(name, None, line) for line in (f"{error} {first}".strip(), *rest))

@@ -10,10 +10,9 @@ from aggregation.vote_files import guessing, names
 from aggregation.vote_files.advice import Advice, Chosen, UnclearError, choices_of
 from aggregation.vote_files.answers import are_our_labels, single_answer
 from aggregation.vote_files.labels import MAYBE_MISSING
-from aggregation.vote_files.platforms import PLAIN
+from aggregation.vote_files.platforms import PLAIN, REQUIRED
 from aggregation.vote_files.shapes.shape import MADE, Shape
 from aggregation.vote_files.sources import listed
-from aggregation.vote_files.texts import as_categories
 from annotation import limits
 from annotation.tables.cells import lookalike_warnings
 from annotation.wording import plural
@@ -73,7 +72,7 @@ def check_repeats(shape: Shape, votes: pd.DataFrame, repeated: np.ndarray, chose
     candidates = [*own, *(name for name in shape.spare if not names.names_answer(name))]
     fitting = guessing.item_columns(frame, candidates, shape.columns["annotator"])
     better = list(islice(fitting, SUGGESTIONS))
-    if not better and ("item" in chosen or _are_copies(frame, repeated)):
+    if not better and ("item" in chosen or _say_the_same(votes)):
         return
     raise UnclearError(
         f"with {shape.origin_of('item')} as the item, {count:,} of {plural(len(votes), 'vote')} "
@@ -86,10 +85,10 @@ def check_repeats(shape: Shape, votes: pd.DataFrame, repeated: np.ndarray, chose
     )
 
 
-def _are_copies(frame: pd.DataFrame, repeated: np.ndarray) -> bool:
-    """Whether whole rows are there twice, so that dropping them loses nothing."""
-    cells = pd.DataFrame({name: as_categories(frame[name]).array for name in frame.columns})
-    return bool(cells.duplicated(keep="last").to_numpy()[repeated].all())
+def _say_the_same(votes: pd.DataFrame) -> bool:
+    """Whether nobody's repeats differ, so that dropping them loses nothing."""
+    item, annotator, label = (guessing.codes_of(votes[name]) for name in REQUIRED)
+    return not guessing.varies_within(guessing.paired(item, annotator), label)
 
 
 def doubts(shape: Shape, votes: pd.DataFrame) -> Iterator[str]:

@@ -23,6 +23,7 @@ from aggregation.vote_files.sources import (
 from annotation.tables import Table
 from annotation.tables.building import with_built_columns
 from annotation.tables.headers import names_within
+from annotation.tables.records import KEY
 from annotation.wording import plural
 
 MODEL = "model"
@@ -57,8 +58,8 @@ def open_answers(
     table = open_table(source, columns=known, encoding=encoding)
     if keyed.is_keyed(table):
         table = keyed.unkeyed(table)
-        sides = {keyed.KEY: MODEL, keyed.INNER_KEY: "item"}
-        renames = sides if keyed.INNER_KEY in table.frame else {keyed.KEY: "item"}
+        sides = {KEY: MODEL, keyed.INNER_KEY: "item"}
+        renames = sides if keyed.INNER_KEY in table.frame else {KEY: "item"}
         table = replace(table, frame=table.frame.rename(columns=renames))
     items = ["item", given.get("item", "item")]
     if "speech_id" in table.frame and "claim_id" in table.frame:
@@ -87,7 +88,7 @@ def _guessed_item(table: Table, label: str | None) -> str | None:
     if len(spare) == 1 or frame.empty:
         return spare[0] if spare else None
     if MODEL in frame:
-        frame = frame[frame[MODEL] == frame[MODEL].iloc[0]]
+        frame = frame[guessing.codes_of(frame[MODEL]) == 0]
     return (guessing.row_id(frame, spare) if len(frame) else None) or first_present(table, "task")
 
 

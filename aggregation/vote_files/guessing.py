@@ -1,6 +1,7 @@
 """What a column's values suggest that it holds."""
 
 from collections.abc import Collection, Iterator
+from functools import reduce
 from itertools import combinations
 
 import numpy as np
@@ -17,8 +18,10 @@ FEW_VOTES = 8
 NEARLY_ALL = 0.75
 # A few people answer an item twice. More repeats than this mean that items were taken for one.
 FEW_REPEATS, SHARE_OF_REPEATS = 2, 0.1
+# A guessed item with more repeats than this yields to any that has fewer.
+SHARE_OF_SLIPS = 0.01
 LONGEST_ID = 300
-MOST_TO_COMBINE = 8
+MOST_TO_COMBINE, MOST_IN_AN_ID = 8, 4
 
 
 def codes_of(column: pd.Series) -> np.ndarray:
@@ -76,7 +79,7 @@ def questions(
 
 
 def item_columns(frame: pd.DataFrame, columns: Collection[str], annotator: str) -> Iterator[str]:
-    """Columns, and then pairs of them, whose values several people answered and few twice."""
+    """Columns, or several together, whose values several people answered and few twice."""
     people = codes_of(frame[annotator])
     is_alone = count_distinct(people) == 1
     usable = [name for name in columns if not names.names_bookkeeping(name)]
@@ -87,19 +90,19 @@ def item_columns(frame: pd.DataFrame, columns: Collection[str], annotator: str) 
         if items.min() >= 0 and (is_alone or count_distinct(items) < len(items))
     }
 
-    def repeats(items: np.ndarray) -> int:
-        return len(items) - count_distinct(paired(items, people))
-
-    def fits(items: np.ndarray) -> bool:
-        is_shared = is_alone or not nearly_all_differ(count_distinct(items), len(items))
-        return is_shared and not are_many_repeats(repeats(items), len(items))
-
-    single = [name for name, items in shared.items() if fits(items)]
-    yield from sorted(single, key=lambda name: (not names.names_id(name), repeats(shared[name])))
-    rest = [name for name in shared if name not in single][:MOST_TO_COMBINE]
-    for first, second in combinations(rest, 2):
-        if fits(paired(shared[first], shared[second])):
-            yield f"{first}{JOIN}{second}"
+    nearly_right = []
+    for size in range(1, MOST_IN_AN_ID + 1):
+        repeats = {}
+        for parts in combinations(shared if size == 1 else list(shared)[:MOST_TO_COMBINE], size):
+            items = reduce(paired, (shared[name] for name in parts))
+            if is_alone or not nearly_all_differ(count_distinct(items), len(items)):
+                repeats[JOIN.join(parts)] = len(items) - count_distinct(paired(items, people))
+        for name in sorted(repeats, key=lambda name: (not names.names_id(name), repeats[name])):
+            if repeats[name] <= SHARE_OF_SLIPS * len(people):
+                yield name
+            elif size <= 2 and not are_many_repeats(repeats[name], len(people)):
+                nearly_right.append(name)
+    yield from nearly_right
 
 
 def annotator_columns(frame: pd.DataFrame, columns: Collection[str]) -> list[str]:

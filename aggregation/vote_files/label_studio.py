@@ -88,7 +88,8 @@ def _annotations(table: Table) -> tuple[Table, list[tuple[int, dict[str, Any], l
     cancelled = 0
     for task, (number, cell) in enumerate(as_text(table.frame["annotations"]).items()):
         try:
-            annotations = sorted(structure_in(cell) or json.loads(cell or "[]"), key=_time_made)
+            listing: Any = structure_in(cell) or json.loads(cell or "[]")
+            annotations = sorted(listing, key=_time_made)
             kept = [each for each in annotations if not each.get("was_cancelled")]
             found += [(task, each, list(_answers(each))) for each in kept]
         except (ValueError, TypeError, AttributeError, KeyError, RecursionError):

@@ -51,7 +51,8 @@ def _plain_number(label: str) -> str:
 def _with_boxes_in_order(labels: pd.Series) -> pd.Series:
     split = [_boxes(label) for label in labels]
     # Where all answers hold the same parts they are rankings, and the order is the answer.
-    is_ranking = len(labels) > 1 and len({frozenset(boxes) for boxes, _ in split}) == 1
+    has_same_parts = len({frozenset(boxes) for boxes, _ in split}) == 1
+    is_ranking = len(labels) > 1 and has_same_parts and split[0][1] == BOXES
     joined = [mark.join(boxes if is_ranking else sorted(boxes)) for boxes, mark in split]
     return pd.Series(joined, dtype="str")
 
@@ -59,8 +60,10 @@ def _with_boxes_in_order(labels: pd.Series) -> pd.Series:
 def _boxes(label: str) -> tuple[list[str], str]:
     if isinstance(boxes := loose_structure_in(label), list):
         return [cell_text(box) for box in boxes], BOXES
-    mark = "\n" if "\n" in label else BOXES
-    return [box.strip() for box in label.split(mark)], mark
+    if "\n" in label:
+        return [line.strip() for line in label.split("\n")], "\n"
+    # With spaces around it, a bar is part of a caption.
+    return ([label] if f" {BOXES} " in label else label.split(BOXES)), BOXES
 
 
 def missing_among(labels: Collection[str]) -> list[str]:

@@ -15,6 +15,7 @@ from aggregation.vote_files.shapes import keyed
 from aggregation.vote_files.shapes.cells import has_objects, structures
 from aggregation.vote_files.shapes.lists import split_lists
 from aggregation.vote_files.shapes.nested import places_in_cells
+from aggregation.vote_files.shapes.raters import rater_places
 from aggregation.vote_files.shapes.rows import by_rows
 from aggregation.vote_files.shapes.shape import (
     Fit,
@@ -24,7 +25,6 @@ from aggregation.vote_files.shapes.shape import (
     several_questions,
     with_chosen,
 )
-from aggregation.vote_files.shapes.side_by_side import rater_places
 from aggregation.vote_files.sources import first_present, refuse
 from annotation.tables import Table
 
@@ -123,9 +123,12 @@ def _likely_annotator(table: Table, chosen: Chosen) -> str | None:
     if "annotator" in chosen:
         return None
     spare = [name for name in table.frame.columns if name not in chosen.values()]
-    people = [name for name in spare if names.names_annotator(name) and not names.is_plural(name)]
+    people = [name for name in spare if names.names_annotator(name)]
+    people = [name for name in people if not _holds_several(table, name)]
     people = [name for name in people if not any(map(str.isdigit, name))]
-    return people[0] if len(people) == 1 else None
+    if len(set(map(names.subject, people))) != 1:
+        return None
+    return max(people, key=lambda name: "id" in names.words(name))
 
 
 def _best(places: list[Place], chosen: Chosen) -> Place | None:

@@ -10,7 +10,9 @@ def _set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-ANNOTATORS = _set("annotator ann worker turker rater coder judge labeler labeller assessor grader")
+ANNOTATORS = _set(
+    "annotator worker turker turk performer rater coder judge labeler labeller assessor grader"
+)
 # These may as well be a text's authors, so they count only where nothing better is found.
 PEOPLE = _set("user username participant respondent reviewer evaluator contributor expert person")
 ANSWERS = _set(
@@ -22,7 +24,7 @@ IDS = _set("id uid uuid guid key idx index name")
 COUNTS = _set("count counter tally n num number total")
 DERIVED = _set(
     "gold golden true truth majority consensus hard soft mean average dist distribution "
-    "prediction predicted suggestion"
+    "goldstandard final adjudicated prediction predicted suggestion"
 )
 BOOKKEEPING = _set("time timestamp date at duration seconds ms status")
 KNOWN = ANNOTATORS | PEOPLE | ANSWERS | ITEMS | IDS | COUNTS
@@ -72,7 +74,7 @@ def names_only_answer(name: str) -> bool:
 
 
 def names_id(name: str) -> bool:
-    return has_word(leaf(name), IDS) or words(leaf(name)) in (["item"], ["task"])
+    return has_word(leaf(name), IDS) or leaf(name).casefold() in ITEMS
 
 
 def names_bookkeeping(name: str) -> bool:
@@ -80,11 +82,13 @@ def names_bookkeeping(name: str) -> bool:
 
 
 def by_promise_as_item(names: Iterable[str]) -> list[str]:
-    """`pair_id`, then `id`, then `link_id`, then the rest."""
+    """`pair_id`, then `id`, then `link_id`, then `question`, then the rest."""
 
     def rank(name: str) -> int:
         about = subject(leaf(name))
-        return 3 if not names_id(name) else 0 if about in ITEMS else 2 if about else 1
+        if not has_word(leaf(name), IDS):
+            return 3 if about in ITEMS else 4
+        return 0 if about in ITEMS else 2 if about else 1
 
     return sorted(names, key=lambda name: (rank(name), name.casefold()))
 

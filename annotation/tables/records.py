@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from itertools import chain, islice
 from typing import Any
@@ -161,7 +161,7 @@ def _keyed_records(document: object, vocabulary: Vocabulary) -> list[Any] | None
         if len(lists) == len(document) and len(set(map(len, lists.values()))) == 1:
             return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
         return None
-    members = max(lists, objects, key=len)
+    members: Mapping[str, object] = lists if len(lists) >= len(objects) else objects
     if not members and not vocabulary.matches(document):
         members = document
     # Beside the rows there may be a version or a title. Beside one list, that list is the table.

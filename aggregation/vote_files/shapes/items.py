@@ -1,12 +1,13 @@
 """Finds the item in a table whose rows are annotators' work, where no column is called so."""
 
 from collections.abc import Collection
-from itertools import islice
+from itertools import islice, takewhile
 
 import pandas as pd
 
 from aggregation.vote_files import guessing, names
 from aggregation.vote_files.advice import Advice, UnclearError, choices_of
+from aggregation.vote_files.shapes.cells import structures
 from aggregation.vote_files.shapes.shape import Shape, columns_of
 from aggregation.vote_files.shapes.side_by_side import columns_alike, families
 from aggregation.vote_files.texts import as_categories
@@ -27,12 +28,15 @@ def with_item(shape: Shape, besides: Collection[str] = ()) -> Shape:
         return shape
     frame = shape.table.frame
     spare = [name for name in shape.spare if name not in besides]
-    candidates = [name for name in spare if not names.names_answer(name)]
+    candidates = [
+        name for name in spare if not names.names_answer(name) and not structures(frame[name])
+    ]
     fitting = guessing.item_columns(frame, candidates, shape.columns["annotator"])
-    likeliest = list(islice(fitting, MOST_CANDIDATES))
-    single = [name for name in likeliest if name in frame]
-    if single and names.names_id(single[0]):
-        return shape.taking({"item": single[0]})
+    first = next(fitting, None)
+    if first and first in frame and names.names_id(first):
+        return shape.taking({"item": first})
+    likeliest = [first, *islice(fitting, MOST_CANDIDATES)] if first else []
+    single = list(takewhile(lambda name: name in frame, likeliest))
     if text := _only_text(frame, single):
         return shape.taking({"item": text})
     alike = columns_alike(frame, spare)

@@ -1,6 +1,5 @@
-"""An item's votes in one cell: a list of labels, labels by annotator, or counts by label."""
+"""An item's votes as a list of labels, with or without a list of their annotators."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -11,7 +10,7 @@ import pandas as pd
 
 from aggregation.vote_files import guessing, names
 from aggregation.vote_files.advice import Chosen
-from aggregation.vote_files.shapes.cells import as_lists, as_objects, exploded, structures
+from aggregation.vote_files.shapes.cells import exploded, structures
 from aggregation.vote_files.shapes.shape import (
     ANNOTATOR,
     ITEM,
@@ -24,12 +23,9 @@ from aggregation.vote_files.shapes.shape import (
 )
 from aggregation.vote_files.sources import refuse
 from aggregation.vote_files.texts import as_text
-from annotation.limits import MEGABYTE, TABLE_MB
 from annotation.wording import plural
 
-SEPARATOR = re.compile(r"\s*[,;|]\s*")
-PERSONS_ID = re.compile(r".*@.*|(?=.*\d)(?=.*[^\W\d]).*")
-BYTES_PER_VOTE = 100
+SEPARATORS = "#|;,"  # The least likely to be part of a label comes first.
 
 Lists = list[list[Any]]
 
@@ -37,9 +33,11 @@ Lists = list[list[Any]]
 def split_lists(column: pd.Series) -> Lists | None:
     """Lists written without brackets: `R1,R2,R3`."""
     cells = as_text(column)
-    if not cells.str.contains("[,;|]").any() or structures(column):
+    counts = {mark: cells.str.contains(mark, regex=False).sum() for mark in SEPARATORS}
+    mark = max(counts, key=counts.__getitem__)
+    if not counts[mark] or structures(column):
         return None
-    return [SEPARATOR.split(cell) if cell else [] for cell in cells]
+    return [[part.strip() for part in cell.split(mark)] if cell else [] for cell in cells]
 
 
 def is_annotator(name: str, chosen: Chosen) -> bool:
@@ -55,9 +53,12 @@ def list_places(items: Items, lists: dict[str, Lists], chosen: Chosen) -> Iterat
         if name in people or not (guessing.may_be_question(name) or "label" in chosen):
             continue
         if annotator := _annotators_of(name, people, lists):
-            fit = _fit_by_name(name) if guessing.may_be_question(name) else Fit.POSSIBLE
+            fit = fit_by_name(name) if guessing.may_be_question(name) else Fit.POSSIBLE
             yield Place(name, fit, partial(_parallel, items, lists, name, annotator))
-        elif "annotator" not in chosen and ("label" in chosen or _recur(chain(*labels))):
+        elif names.names_answer(name) and _are_pairs(labels):
+            shape, origin = "pairs of annotator and label", f'"{name}"'
+            yield Place(name, Fit.LIKELY, partial(named, items, name, labels, shape, origin))
+        elif "annotator" not in chosen and ("label" in chosen or recur(chain(*labels))):
             is_likely = names.names_answer(name) and _are_opinions(name, lists)
             yield Place(
                 name,
@@ -67,14 +68,24 @@ def list_places(items: Items, lists: dict[str, Lists], chosen: Chosen) -> Iterat
             )
 
 
-def _recur(values: Iterable[object]) -> bool:
+def recur(values: Iterable[object]) -> bool:
     """As labels do, and ids and texts do not."""
     texts = list(map(str, values))
     return len(set(texts)) < len(texts)
 
 
-def _fit_by_name(name: str) -> Fit:
+def fit_by_name(name: str) -> Fit:
     return Fit.BY_NAME if names.names_only_answer(name) else Fit.LIKELY
+
+
+def _are_pairs(lists: Lists) -> bool:
+    """Such as ["w1", "yes"]: nobody stands twice in a list, and no label is also a person."""
+    pairs = list(chain.from_iterable(lists))
+    if not pairs or not all(isinstance(pair, list) and len(pair) == 2 for pair in pairs):
+        return False
+    people, labels = ({str(pair[side]) for pair in pairs} for side in (0, 1))
+    are_once = not any(recur(pair[0] for pair in each) for each in lists)
+    return are_once and people.isdisjoint(labels) and not all(map(str.isdecimal, people | labels))
 
 
 def _annotators_of(label: str, people: list[str], lists: dict[str, Lists]) -> str | None:
@@ -132,55 +143,9 @@ def anonymous(items: Items, name: str, labels: Lists, shape: str) -> Shape:
     )
 
 
-def object_places(items: Items, name: str, values: list[Any]) -> Iterator[Place]:
-    """An object of plain values may be keyed by annotator, or count the votes for each label."""
-    objects = as_objects(values)
-    entries = [value for each in objects for value in each.values() if value is not None]
-    if not entries or any(isinstance(value, dict) for value in entries):
-        return
-    keys = {str(key) for each in objects for key in each}
-    # Questions and labels are the same in every row, where a crowd's people come and go.
-    are_people = are_ids_of_people(keys) or len(keys) > 3 * max(map(len, objects))
-    are_counts = all(isinstance(n, int | float) and n >= 0 and n % 1 == 0 for n in entries)
-    are_counts = are_counts and not any(isinstance(n, bool) for n in entries)
-    is_tally = names.has_word(names.leaf(name), names.COUNTS)
-    if are_counts and (is_tally or (names.subject(name) == "vote" and not are_people)):
-        fit = Fit.LIKELY if names.has_word(name, names.ANSWERS) else Fit.POSSIBLE
-        condition = f'"{name}" counts the votes for each label'
-        yield Place(name, fit, partial(_counted, items, name, objects), condition)
-    elif (guessing.may_be_question(name) or names.names_annotator(name)) and _recur(entries):
-        is_likely = names.names_annotator(name) or (are_people and names.names_answer(name))
-        yield Place(
-            name,
-            _fit_by_name(name) if is_likely else Fit.POSSIBLE,
-            partial(_by_annotator, items, name, objects),
-            f'the keys of "{name}" are annotators',
-        )
-
-
-def are_ids_of_people(keys: set[str]) -> bool:
-    return all(PERSONS_ID.fullmatch(key) or names.has_word(key, names.ANNOTATORS) for key in keys)
-
-
-def _counted(items: Items, name: str, objects: list[dict[Any, Any]]) -> Shape:
-    total = sum(int(count or 0) for each in objects for count in each.values())
-    if total * BYTES_PER_VOTE > TABLE_MB.value * MEGABYTE:
-        refuse(items.table, f'the {total:,} votes that "{name}" counts are more than {TABLE_MB}.')
-    labels = [
-        list(chain.from_iterable([key] * int(each[key] or 0) for key in sorted(each, key=str)))
-        for each in objects
-    ]
-    return anonymous(items, name, labels, "counts of each label")
-
-
-def _by_annotator(items: Items, name: str, objects: list[dict[Any, Any]]) -> Shape:
-    # Parquet gives every row every key, with null where a person did not answer.
-    given = [{key: each[key] for key in each if each[key] is not None} for each in objects]
-    people, labels = as_lists(map(list, given)), [list(each.values()) for each in given]
+def named(items: Items, name: str, votes: Lists, shape: str, people_from: str) -> Shape:
+    """`votes` holds each item's pairs of annotator and label."""
+    people, labels = ([[vote[side] for vote in each] for each in votes] for side in (0, 1))
     table, _ = exploded(items.table, {ANNOTATOR: people, name: labels})
-    return Shape(
-        "an object of labels for each item",
-        table,
-        {"item": ITEM, "annotator": ANNOTATOR, "label": name},
-        {ITEM: items.origin, ANNOTATOR: f'the keys of "{name}"'},
-    )
+    columns = {"item": ITEM, "annotator": ANNOTATOR, "label": name}
+    return Shape(shape, table, columns, {ITEM: items.origin, ANNOTATOR: people_from})

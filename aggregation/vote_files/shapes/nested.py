@@ -22,9 +22,9 @@ from aggregation.vote_files.shapes.lists import (
     Lists,
     is_annotator,
     list_places,
-    object_places,
     split_lists,
 )
+from aggregation.vote_files.shapes.objects import object_places
 from aggregation.vote_files.shapes.options import with_options_folded
 from aggregation.vote_files.shapes.shape import (
     ANNOTATOR,
@@ -39,6 +39,7 @@ from aggregation.vote_files.shapes.shape import (
     within,
 )
 from annotation.tables import Table
+from annotation.tables.records import KEY
 
 NESTED = "a list of responses"
 
@@ -55,8 +56,19 @@ def places_in_cells(table: Table, chosen: Chosen, annotator: str | None = None) 
     lists = _split_lists_in(table, columns, chosen)
     if not cells and not lists:
         return []
-    items = identified(table, besides=[*cells, *lists, *filter(None, [annotator])])
+    if annotator:
+        items = _answered_items(table, [n for n in columns if n not in cells], annotator)
+    else:
+        items = identified(table, besides=[*cells, *lists])
     return list(_places(items, cells, lists, chosen, annotator))
+
+
+def _answered_items(table: Table, columns: list[str], annotator: str) -> Items:
+    """Here a row is one person's work on an item, so an item's id is in several rows."""
+    ids = [name for name in columns if names.names_id(name) and name != annotator]
+    if name := next(guessing.item_columns(table.frame, ids, annotator), None):
+        return Items(with_columns(table, {ITEM: built(table, name)}), f'"{name}"')
+    return Items(with_columns(table, {ITEM: "1"}), "the whole file")
 
 
 def _structures_in(table: Table, columns: list[str]) -> dict[str, list[Any]]:
@@ -99,42 +111,55 @@ def _places_in_objects(
     items: Items, name: str, lists: Lists, chosen: Chosen, annotator: str | None
 ) -> Iterator[Place]:
     """Each object in these lists is an annotator's response, or else a part of the item."""
+    if annotator and max(map(len, lists)) == 1:  # The row's answer, with fields for questions.
+        return
     table, places = exploded(items.table, {name: lists})
     fields = fields_of(f"{name}.", table.frame[name].tolist(), table.frame.index)
-    table = with_fields(table, fields)
-    cells = _structures_in(table, list(fields))
+    items = replace(items, table=with_fields(table, fields))
+    cells = _structures_in(items.table, list(fields))
     plain = [field for field in fields if field not in cells]
-    responses = Shape(NESTED, table, {"item": ITEM}, {ITEM: items.origin})
     own_item = next((field for field in plain if _names_item(field)), None)
+    is_named = names.names_answer(name) or names.names_annotator(name)
 
-    if not annotator and (person := _annotator_among(plain, chosen)):
-        columns = {"item": own_item or ITEM, "annotator": person}
-        yield from _questions(replace(responses, columns=columns), list(fields), chosen)
+    person = annotator or _annotator_among(plain, chosen)
+    if not person and own_item and KEY in table.frame and not cells:
+        person = KEY  # The file is keyed by annotator.
+    if person:
+        if own_item:
+            items = _named_parts(items, own_item, person)
+        elif annotator:
+            items = _parts(items, name, [], places)
+        columns = {"item": ITEM, "annotator": person}
+        shape = Shape(NESTED, items.table, columns, {ITEM: items.origin})
+        # A list in a person's row may be what they were shown, such as a conversation.
+        if not annotator or is_named or "label" in chosen:
+            yield from _questions(shape, list(fields), chosen)
         return
-    if own_item and "key" in table.frame and not cells:  # An object keyed by annotator.
-        annotator = annotator or "key"
-    parts = _parts(Items(table, items.origin), name, plain, places)
-    if annotator:
-        columns = {"item": own_item or ITEM, "annotator": annotator}
-        answers = Shape(NESTED, parts.table, columns, {ITEM: parts.origin})
-        yield from _questions(answers, list(fields), chosen)
-    elif inner := list(_places(parts, cells, {}, chosen, None)):
-        yield from inner
-    if not annotator and "annotator" not in chosen:
+    yield from _places(_parts(items, name, plain, places), cells, {}, chosen, None)
+    if "annotator" not in chosen and max(map(len, lists)) > 1:
         unnamed = Shape(
             NESTED,
-            with_columns(table, {ANNOTATOR: places}),
+            with_columns(items.table, {ANNOTATOR: places}),
             {"item": ITEM, "annotator": ANNOTATOR},
             {ITEM: items.origin, ANNOTATOR: f'each response\'s place in "{name}"'},
             is_anonymous=True,
         )
-        is_likely = names.names_answer(name) or names.names_annotator(name)
         # Objects with offsets or texts of their own are spans or candidates, not opinions.
-        is_likely = is_likely and not any(names.leaf(field) in ("start", "text") for field in plain)
+        is_likely = is_named and not any(names.leaf(each) in ("start", "text") for each in plain)
         condition = f'each entry of "{name}" is one annotator\'s response'
         for place in _questions(unnamed, plain, chosen):
             fit = min(place.fit, Fit.LIKELY) if is_likely else Fit.POSSIBLE
             yield replace(place, fit=fit, condition=condition)
+
+
+def _named_parts(items: Items, own: str, annotator: str) -> Items:
+    """An id such as `question_id` may be the item's, or may begin anew in every row."""
+    frame = items.table.frame
+    votes = guessing.paired(guessing.codes_of(frame[own]), guessing.codes_of(frame[annotator]))
+    if guessing.are_many_repeats(len(votes) - guessing.count_distinct(votes), len(votes)):
+        ids = within(frame[ITEM], frame[own])
+        return Items(with_columns(items.table, {ITEM: ids}), f'{items.origin} and "{own}"')
+    return Items(with_columns(items.table, {ITEM: frame[own]}), f'"{own}"')
 
 
 def _names_item(field: str) -> bool:

@@ -7,7 +7,7 @@ import pandas as pd
 from aggregation.vote_files import guessing, names
 from aggregation.vote_files.advice import Advice, Chosen, UnclearError, choices_of
 from aggregation.vote_files.labels import read_labels
-from aggregation.vote_files.platforms import FIGURE_EIGHT, PLAIN, TOLOKA, Platform
+from aggregation.vote_files.platforms import FIGURE_EIGHT, PLAIN, POTATO, TOLOKA, Platform
 from aggregation.vote_files.shapes.cells import (
     as_lists,
     fields_of,
@@ -42,6 +42,9 @@ def by_rows(table: Table, platform: Platform, chosen: Chosen, annotator: str) ->
     shape = Shape(platform.shape, table, columns, platform=platform)
     if platform is TOLOKA and "item" not in columns and (inputs := toloka_item(table)):
         shape = shape.taking({"item": inputs})
+    prefix = platform.answer_prefix.casefold()
+    if not any(name.casefold().startswith(prefix) for name in table.frame.columns):
+        shape = replace(shape, platform=replace(platform, answer_prefix=""))  # They were renamed.
     shape, answers = _with_answers_opened(shape, chosen)
 
     others = {ours: theirs for ours, theirs in chosen.items() if ours != "label"}
@@ -120,7 +123,8 @@ def _with_only_question(shape: Shape, answers: list[str], chosen: Chosen) -> Sha
     stems = choices_of("label", [stem[len(prefix) :] or stem for stem in slots])
     together = Advice("If numbered columns ask one question about several items, add", stems)
     # A comment, which most people leave out, is the least likely to be meant.
-    fullest = sorted(questions, key=lambda name: -as_categories(frame[name]).count())
+    filled = {name: as_categories(frame[name]).count() for name in questions}
+    fullest = sorted(questions, key=lambda name: -filled[name])
     raise several_questions(fullest, together, prefix=prefix)
 
 
@@ -140,7 +144,7 @@ def _questions(shape: Shape, answers: list[str]) -> list[str]:
         if guessing.may_be_question(name) and guessing.could_be_labels(frame[name])
     ]
     named = [name for name in possible if names.has_word(name, names.ANSWERS)]
-    return named if named or shape.platform is PLAIN else possible
+    return named or (possible if shape.platform.has_own_cells or shape.platform is POTATO else [])
 
 
 def _figure_eight_questions(shape: Shape, filled: list[str]) -> list[str]:

@@ -100,7 +100,7 @@ def identified(table: Table, besides: Collection[str] = ()) -> Items:
     if name := guessing.row_id(table.frame, spare):
         return Items(with_columns(table, {ITEM: built(table, name)}), f'"{name}"')
     numbers = np.arange(1, len(table.frame) + 1)
-    return Items(with_columns(table, {ITEM: numbers}), "the rows' order, counted from 1")
+    return Items(with_columns(table, {ITEM: numbers}), "the row's place")
 
 
 def within(outer: pd.Series, inner: "pd.Series | np.ndarray") -> pd.Series:
@@ -111,7 +111,7 @@ def within(outer: pd.Series, inner: "pd.Series | np.ndarray") -> pd.Series:
 
 def repeated(table: Table, rows: np.ndarray) -> Table:
     """The rows at these positions. A long text is not copied for each of its votes."""
-    texts = table.frame.select_dtypes("str").columns
+    texts = [name for name in table.frame.columns if table.frame[name].dtype == "str"]
     shared = table.frame.assign(**{name: as_categories(table.frame[name]) for name in texts})
     return replace(table, frame=shared.take(rows))
 
@@ -139,8 +139,9 @@ def columns_of(table: Table) -> str:
 
 
 def several_questions(questions: list[str], *more: Advice, prefix: str = "") -> UnclearError:
-    likeliest = sorted(questions, key=lambda name: not names.names_answer(name[len(prefix) :]))
-    choices = choices_of("label", [name[len(prefix) :] for name in likeliest])
+    bare = [name[len(prefix) :] for name in questions]
+    likeliest = sorted(bare, key=lambda name: not names.has_word(name, names.ANSWERS))
+    choices = choices_of("label", likeliest)
     problem = f"holds several questions: {listed(questions, COLUMNS_SHOWN)}."
     return UnclearError(
         problem,

@@ -140,6 +140,13 @@ def test_many_repeats_are_dropped_if_they_are_copies_or_on_request():
     assert "dropped 12 repeated votes" in last.warnings[0]
 
 
+def test_id_that_merges_a_few_items_yields_to_one_that_merges_none():
+    ids = [(n, 0) for n in range(20)] + [(0, 1)]
+    rows = [{"doc_id": d, "turn": t, "rater": w, "label": "x"} for d, t in ids for w in PEOPLE]
+    _, [file] = refused(pd.DataFrame(rows))
+    assert (len(file.frame), file.warnings) == (63, ())
+
+
 def test_wrong_choice_is_refused_too():
     votes = pd.DataFrame(UNCLEAR["a category for the item"][0])
     _, [file] = refused(votes, item="task")

@@ -15,6 +15,7 @@ from tests.aggregation.vote_files.helpers import (
     PEOPLE,
     TRIPLES,
     VOTES,
+    advice_in,
     by_item,
     by_person,
     each_item,
@@ -74,6 +75,26 @@ WITH_IDS = {
     "responses": each_item(
         lambda i, a: {"post_id": i, "annotators": responses(a, target=["x"]), "tokens": ["a", i]}
     ),
+    "annotators by label": each_item(
+        lambda i, a: {
+            "text_id": i,
+            "label_distribution": {o: [w for w in PEOPLE if by_person(a)[w] == o] for o in OPTIONS},
+        }
+    ),
+    "pairs": each_item(lambda i, a: {"id": i, "votes": list(map(list, by_person(a).items()))}),
+    "a conversation beside the vote": each_vote(
+        lambda i, w, a: (
+            {"question": i, "judge": w, "winner": a}
+            | {"conversation": [{"role": "user"}, {"role": "assistant"}]}
+        )
+    ),
+    "an answer alone in a list": each_vote(
+        lambda i, w, a: (
+            {"user_name": f"{w}.", "user_id": w, "subject_ids": i}
+            | {"annotations": [{"task": "T0", "task_label": "Fits?", "value": a}]}
+        )
+    ),
+    "Mechanical Turk's, renamed": each_vote(lambda i, w, a: {"HITId": i, "WorkerId": w, "fits": a}),
     "responses by question": each_item(
         lambda i, a: {"id": i, "responses": {"fits": responses(a, "user_id", "value")}}
     ),
@@ -124,6 +145,7 @@ WITHOUT_IDS = {
     "numbered labels": each_item(
         lambda i, a: {"gold_label": a[0], "sentence1": i, "sentence2": "x"} | numbered("label{}", a)
     ),
+    "hashes": each_item(lambda i, a: {"id": i, "judgements": "#".join(a)}),
     "no id for the item": each_item(lambda i, a: {"labels": a, "topic": "x"}),
 }
 RATERS = {
@@ -170,6 +192,31 @@ def test_a_column_for_each_annotator(pattern):
     file = read_votes(frame)
     assert triples(file) == [(i, columns[PEOPLE.index(w)], a) for i, w, a in TRIPLES]
     assert file.warnings == ()
+
+
+def test_columns_named_after_people_are_read_where_they_agree_as_people_do():
+    agreeing = [[label, label, OPTIONS[n % 3]] for n, label in enumerate(OPTIONS * 7)]
+    frame = pd.DataFrame(agreeing, columns=["Ann", "Bo", "Cy"]).assign(final="no")
+    assert set(read_votes(frame).frame["annotator"]) == {"Ann", "Bo", "Cy"}
+    refused(frame.assign(Bo=np.roll(frame["Bo"], 1), Cy=np.roll(frame["Cy"], 2)))
+
+
+def test_sparse_table_with_a_column_for_each_workers_id():
+    rows = [{"item": n, f"A{n % 12}X{n % 12}": 1, f"B{n % 9}Y{n % 9}": n % 2} for n in range(36)]
+    votes = read_votes(pd.DataFrame(rows)).frame
+    assert (len(votes), votes["annotator"].nunique()) == (72, 21)
+
+
+def test_annotator_whose_column_is_not_numbered_is_pointed_out():
+    frame = pd.DataFrame(VOTES.values(), columns=["rater1", "rater2", "Ann Lee"])
+    [advice] = advice_in(read_votes(frame).warnings[0])
+    assert by_item(read_votes(frame, columns=advice)) == BY_ITEM
+
+
+def test_columns_of_counts_are_not_taken_for_annotators():
+    rows = each_item(lambda i, a: {"count": 3, **{o: a.count(o) for o in OPTIONS}})
+    _, [file, *_] = refused(pd.DataFrame(rows * 5))
+    assert by_item(file) == sorted(BY_ITEM * 5)
 
 
 def test_gaps_between_annotators_columns_are_no_votes_and_numbers_stay_numbers(tmp_path):
@@ -267,9 +314,10 @@ def test_columns_can_be_named_in_any_shape(rows, columns):
         (["red|blue", "blue|red", "red"], ["blue|red", "blue|red", "red"]),
         ([["red", "blue"], ["blue", "red"], ["red"]], ["blue|red", "blue|red", "red"]),
         (["red\r\nblue", "blue\nred", "red"], ["blue\nred", "blue\nred", "red"]),
+        (["b | a", "b | c", "a"], ["b | a", "b | c", "a"]),
         ([["b", "a"], ["a", "b"], ["b", "a"]], ["b|a", "a|b", "b|a"]),
     ],
-    ids=["bars", "lists", "lines", "rankings"],
+    ids=["bars", "lists", "lines", "captions", "rankings"],
 )
 def test_ticked_boxes_are_one_label_in_any_order_but_a_ranking_keeps_its_own(labels, read):
     votes = pd.DataFrame({"item": "a", "annotator": PEOPLE, "label": labels})

@@ -1,0 +1,209 @@
+"""A table whose rows are items, with a column for each annotator or for each label's count."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from aggregation.vote_files import guessing, names
+from aggregation.vote_files.advice import Chosen, option
+from aggregation.vote_files.labels import NUMBER, read_labels
+from aggregation.vote_files.shapes.cells import structures
+from aggregation.vote_files.shapes.lists import is_annotator
+from aggregation.vote_files.shapes.objects import are_ids_of_people, counted
+from aggregation.vote_files.shapes.shape import (
+    ANNOTATOR,
+    ITEM,
+    LABEL,
+    Fit,
+    Place,
+    Shape,
+    identified,
+    with_columns,
+    with_warning,
+)
+from aggregation.vote_files.shapes.side_by_side import (
+    GAPS,
+    Family,
+    columns_alike,
+    families,
+    labels_in,
+    named_columns,
+    stacked,
+)
+from aggregation.vote_files.sources import listed
+from aggregation.vote_files.texts import as_text
+from annotation.tables import Table
+
+# As in A1 and R2: annotator, rater, worker, coder, judge.
+INITIALS = frozenset({*"arwcj", "ann"})
+# Before this many rows, columns may agree or add up by chance.
+ENOUGH_ROWS = 20
+# Answers to one question agree at least this far beyond chance, and those to several do not.
+LEAST_KAPPA = 0.3
+
+
+def rater_places(table: Table, chosen: Chosen) -> Iterator[Place]:
+    frame = table.frame
+    plain = [name for name in frame.columns if not structures(frame[name])]
+    numbered = families(plain)
+    people = {
+        stem: family
+        for stem, family in numbered.items()
+        if (is_annotator(stem, chosen) or names.names_id(stem))
+        and sum(other.keys() == family.keys() for other in numbered.values()) > 1
+        and _never_agree(frame, family)
+    }
+
+    def place(label: str, family: Family, fit: Fit) -> Place:
+        columns = list(family.values())
+        if _are_counts(frame, columns):
+            condition = f"{listed(columns)} count the votes for each label"
+            return Place(label, fit, partial(_by_count, table, columns), condition)
+        ids = next((stem for stem in people if people[stem].keys() == family.keys()), None)
+        condition = f"{listed(columns)} each hold one annotator's answers"
+        return Place(label, fit, partial(_by_rater, table, family, ids, chosen), condition)
+
+    if "label" in chosen:
+        if family := named_columns(chosen["label"], plain):
+            yield place(chosen["label"], family, Fit.BY_NAME)
+        return
+    answers = {
+        stem: family
+        for stem, family in numbered.items()
+        if stem not in people
+        and not names.has_word(stem, names.COUNTS | names.DERIVED | names.BOOKKEEPING)
+        and guessing.could_be_labels(_all_cells(frame, family))
+    }
+    if likely := [stem for stem in answers if people or _names_raters(stem)]:
+        yield from (place(stem, answers[stem], Fit.LIKELY) for stem in likely)
+        return
+    alike, fit = _unnumbered(frame, plain, are_numbered=bool(answers))
+    if len(alike) > 1:
+        is_all = alike == [name for name in plain if not names.names_id(name)]
+        label = "*" if is_all and len(alike) > guessing.MOST_TO_COMBINE else ",".join(alike)
+        yield place(label, {name: name for name in alike}, fit)
+    for stem, family in answers.items():
+        if not set(family.values()) <= set(alike):
+            yield place(stem, family, Fit.POSSIBLE)
+
+
+def _names_raters(stem: str) -> bool:
+    is_named = names.has_word(stem, names.ANNOTATORS | names.PEOPLE | names.ANSWERS)
+    return is_named or stem.casefold() in INITIALS
+
+
+def _unnumbered(
+    frame: pd.DataFrame, columns: list[str], *, are_numbered: bool
+) -> tuple[list[str], Fit]:
+    """Columns that share their labels may be people's, and may as well be different questions."""
+    alike = columns_alike(frame, [name for name in columns if not names.names_only_answer(name)])
+    if len(raters := [name for name in alike if names.has_word(name, names.ANNOTATORS)]) > 1:
+        return raters, Fit.LIKELY
+    if len(alike) < 2 or len(frame) < ENOUGH_ROWS:
+        return alike, Fit.POSSIBLE
+    # The final label may stand among the counts, as a number.
+    for some in (alike, *combinations(alike[: guessing.MOST_TO_COMBINE], len(alike) - 1)):
+        if _are_counts(frame, list(some)):
+            return list(some), Fit.POSSIBLE
+    cells = _all_cells(frame, {name: name for name in alike})
+    labels = read_labels(cells)
+    is_crowd = labels.isna().mean() > 0.5 and are_ids_of_people(set(alike))
+    are_words = not any(map(NUMBER.fullmatch, labels.cat.categories))
+    is_panel = are_words and not are_numbered and _kappa(labels, len(frame)) >= LEAST_KAPPA
+    return alike, Fit.LIKELY if is_crowd or is_panel else Fit.POSSIBLE
+
+
+def _all_cells(frame: pd.DataFrame, family: Family) -> pd.Series:
+    """One column after the other."""
+    return pd.concat([as_text(frame[name]) for name in family.values()], ignore_index=True)
+
+
+def _counts_by_row(cells: pd.Series, n_rows: int) -> pd.Series:
+    """How often each value stands in each row."""
+    votes = pd.DataFrame({"row": np.arange(len(cells)) % n_rows, "value": guessing.codes_of(cells)})
+    return votes[votes["value"] >= 0].value_counts()
+
+
+def _kappa(labels: pd.Series, n_rows: int) -> float:
+    counts = _counts_by_row(labels, n_rows)
+    totals = counts.groupby(level="row").sum()
+    pairs, agreeing = (float((each * (each - 1)).sum()) for each in (totals, counts))
+    chance = float((labels.value_counts(normalize=True) ** 2).sum())
+    return (agreeing / pairs - chance) / (1 - chance) if pairs and chance < 1 else 0
+
+
+def _never_agree(frame: pd.DataFrame, family: Family) -> bool:
+    """As the ids of an item's annotators do not, and their labels do."""
+    return bool(_counts_by_row(_all_cells(frame, family), len(frame)).max() == 1)
+
+
+def _whole_numbers(frame: pd.DataFrame, columns: list[str]) -> pd.DataFrame | None:
+    numbers = {}
+    for name in columns:
+        cells = as_text(read_labels(frame[name]))
+        if not cells.str.fullmatch("[0-9]{1,9}").all():
+            return None
+        numbers[name] = cells.astype(np.int64)
+    return pd.DataFrame(numbers)
+
+
+def _are_counts(frame: pd.DataFrame, columns: list[str]) -> bool:
+    """They add up to one number throughout, or to a column that is called a count."""
+    if len(frame) < ENOUGH_ROWS or any(names.has_word(n, names.ANNOTATORS) for n in columns):
+        return False
+    counts = _whole_numbers(frame, columns)
+    if counts is None or not (counts == 0).any(axis=None):
+        return False
+    sums = counts.sum(axis="columns")
+    totals = (
+        _whole_numbers(frame, [name])
+        for name in frame.columns
+        if name not in columns and names.has_word(name, names.COUNTS - {"total"})
+    )
+    is_stated = any(total is not None and total.squeeze().equals(sums) for total in totals)
+    return is_stated or 1 < sums.min() == sums.max()
+
+
+def _by_count(table: Table, columns: list[str]) -> Shape:
+    counts = _whole_numbers(table.frame, columns)
+    assert counts is not None
+    items = identified(table, besides=columns)
+    return counted(items, LABEL, counts.to_dict("records"), {LABEL: listed(columns)})
+
+
+def _by_rater(table: Table, family: Family, ids: str | None, chosen: Chosen) -> Shape:
+    frame, columns = table.frame, list(family.values())
+    taken = [*columns, *(families(frame.columns)[ids].values() if ids else ())]
+    if "label" not in chosen and (others := _left_out(frame, family)):
+        warning = f"did not take {listed(others)} for annotators. If they are, add "
+        table = with_warning(table, warning + option("label", ",".join([*columns, *others])))
+    items = identified(table, besides=taken)
+    table, slots = stacked(items.table, family)
+    is_numbered = columns[0] not in family
+    is_person = names.has_word(columns[0], names.ANNOTATORS | names.PEOPLE)
+    return Shape(
+        "a column for each annotator",
+        with_columns(table, {ANNOTATOR: pd.Series(slots).map(family).to_numpy()}),
+        {"item": ITEM, "annotator": ids or ANNOTATOR, "label": LABEL},
+        {ITEM: items.origin, LABEL: listed(columns), ANNOTATOR: "the columns' names"},
+        is_anonymous=not ids and is_numbered and names.names_answer(columns[0]) and not is_person,
+        gaps=GAPS,
+    )
+
+
+def _left_out(frame: pd.DataFrame, family: Family) -> list[str]:
+    """Other columns that hold the same labels, and are not named as a result of the votes."""
+    labels = labels_in(_all_cells(frame, family))
+    return [
+        name
+        for name in frame.columns
+        if name not in family.values()
+        and guessing.may_be_question(name)
+        and not names.names_answer(name)
+        and guessing.could_be_labels(frame[name])
+        and len(own := labels_in(frame[name])) > 1
+        and own <= labels
+    ]
