@@ -163,7 +163,7 @@ def _are_counts(frame: pd.DataFrame, columns: list[str]) -> bool:
         for name in frame.columns
         if name not in columns and names.has_word(name, names.COUNTS - {"total"})
     )
-    is_stated = any(total is not None and total.squeeze().equals(sums) for total in totals)
+    is_stated = any(total is not None and total.iloc[:, 0].equals(sums) for total in totals)
     return is_stated or 1 < sums.min() == sums.max()
 
 
