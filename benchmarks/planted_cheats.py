@@ -65,7 +65,7 @@ def outcomes(name: str, seeds: int, *, positive: bool) -> pd.DataFrame:
     chosen = labels.max() if positive and labels.nunique() == 2 else None
     for seed in range(seeds):
         answers, roles = plant(votes, good, seed)
-        found = audit(answers, positive=chosen, method="majority").annotators
+        found = audit(answers, positive=chosen, method="majority", scale="nominal").annotators
         found = found.assign(role=found["annotator"].map(roles)).dropna(subset="role")
         tables.append(found.assign(policy="paper", level=found["paper_level"], suspected=False))
         tables.append(found.assign(policy="calibrated"))
