@@ -12,7 +12,7 @@ import pandas as pd
 
 import labeljury
 from benchmarks.model_sets import add_data_option, in_turns, read_sets
-from benchmarks.public_votes import report
+from benchmarks.public_votes import report, unheard
 
 LEAST_GAINS = {1: 1.5, 2: 0.7}
 MOST_LOSS, MOST_BY_CHANCE = 1.0, 0.2
@@ -23,13 +23,9 @@ def scores(votes: pd.DataFrame, models: pd.DataFrame, *, people: int, seed: int)
     votes = in_turns(votes, seed=seed)
     held_out = votes[votes["turn"] == 0].set_index("item")["label"]
     given = votes.loc[votes["turn"].between(1, people), ["item", "annotator", "label"]]
-    labels = labeljury.aggregate(given, references=models, warn=_unheard, note=_unheard)
+    labels = labeljury.aggregate(given, references=models, warn=unheard, note=unheard)
     both = labels.set_index("item")[["people_label", "label"]]
     return 100 * both.eq(held_out, axis="index").mean()
-
-
-def _unheard(message: str) -> None:
-    """Some models chose a label that no person did, which is no news here."""
 
 
 def random_model(votes: pd.DataFrame, *, seed: int) -> pd.DataFrame:
@@ -72,7 +68,7 @@ def beside_experts(*, n_models: int, judged_twice: int, seed: int) -> float:
     votes = pd.concat(answers("annotator", name, copied(of, 0.98)) for name, of in people.items())
     shared = copied(truth, 0.92)
     models = pd.concat(answers("model", f"m{n}", copied(shared, 0.95)) for n in range(n_models))
-    labels = labeljury.aggregate(votes, references=models, note=_unheard).set_index("item")
+    labels = labeljury.aggregate(votes, references=models, note=unheard).set_index("item")
     right = labels[["label", "people_label"]].eq(pd.Series(truth), axis="index").mean()
     return 100 * float(right["label"] - right["people_label"])
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from crowdkit.aggregation import DawidSkene
 
-from benchmarks.public_votes import for_crowd_kit, percent_right, read_set, report
+from benchmarks.public_votes import for_crowd_kit, percent_right, read_set, report, unheard
 from labeljury import aggregate
 from labeljury.simulation.perception import draw_perception, draw_signals
 
@@ -21,7 +21,7 @@ QUOTAS = (3, 5, 7)
 
 def compare(votes: pd.DataFrame, gold: pd.Series) -> dict[str, float]:
     results = {
-        method: aggregate(votes, method).set_index("item")
+        method: aggregate(votes, method, note=unheard).set_index("item")
         for method in ("majority", "dawid-skene", "auto")
     }
     return {

@@ -5,7 +5,7 @@ import argparse
 import numpy as np
 import pandas as pd
 
-from benchmarks.public_votes import read_set, report
+from benchmarks.public_votes import read_set, report, unheard
 from labeljury import audit
 
 # The policy's parameters are chosen on the first half alone.
@@ -65,7 +65,8 @@ def outcomes(name: str, seeds: int, *, positive: bool) -> pd.DataFrame:
     chosen = labels.max() if positive and labels.nunique() == 2 else None
     for seed in range(seeds):
         answers, roles = plant(votes, good, seed)
-        found = audit(answers, positive=chosen, method="majority", scale="nominal").annotators
+        options = {"method": "majority", "scale": "nominal", "note": unheard}
+        found = audit(answers, positive=chosen, **options).annotators
         found = found.assign(role=found["annotator"].map(roles)).dropna(subset="role")
         tables.append(found.assign(policy="paper", level=found["paper_level"], suspected=False))
         tables.append(found.assign(policy="calibrated"))

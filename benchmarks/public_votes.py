@@ -18,6 +18,10 @@ def read_set(name: str) -> tuple[pd.DataFrame, pd.Series]:
     return votes, gold[gold["item"].isin(votes["item"])].set_index("item")["label"]
 
 
+def unheard(message: str) -> None:
+    """Takes the messages of `aggregate` and `audit`, which would bury the figures."""
+
+
 def for_crowd_kit(votes: pd.DataFrame) -> pd.DataFrame:
     return votes.rename(columns={"item": "task", "annotator": "worker"})
 

@@ -61,6 +61,9 @@ def _run(arguments: list[str]) -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "labeljury.settings")
     # The matrices are small or sparse, so more threads would only take cores from the web server.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if arguments[0] in ("aggregate", "audit"):
+        # Arrow's own allocator reserves a gigabyte, which a job with `ulimit -v` does not have.
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     collect_garbage_seldom()
     from django.conf import settings
     from django.core.management import execute_from_command_line
@@ -74,3 +77,5 @@ def _run(arguments: list[str]) -> None:
         execute_from_command_line(["labeljury", *arguments])
     except OperationalError as error:
         raise InputError(f"The database cannot be used: {error}") from error
+    except MemoryError as error:
+        raise InputError("The memory ran out. Allow more, or split the file.") from error

@@ -7,21 +7,20 @@ from scipy import sparse
 
 from aggregation.rules.votes import UNKNOWN, Codes, Floats, Votes, to_shares
 from annotation.errors import InputError
-from annotation.limits import Limit
+from annotation.limits import LABEL_CELLS
 
 # No task has more answers than this. With so few, the tables are about as large as the votes.
 FEW_LABELS = 10
-TABLE_CELLS = Limit("LABELJURY_MAX_LABEL_CELLS", 8_000_000, "cells")
 # Classes are taken in runs whose tables have about this many cells, down to a least length.
 RUN_CELLS, SHORTEST_RUN = 250_000, 8
 
 
 def refuse_too_many_cells(votes: Votes) -> None:
     cells = (votes.n_items + votes.n_annotators) * votes.n_labels
-    if votes.n_labels > FEW_LABELS and cells > TABLE_CELLS.value:
+    if votes.n_labels > FEW_LABELS and cells > LABEL_CELLS.value:
         raise InputError(
             f"{votes.n_items:,} items and {votes.n_annotators:,} annotators, each by "
-            f"{votes.n_labels:,} labels, make a table of {cells:,} cells, more than {TABLE_CELLS}. "
+            f"{votes.n_labels:,} labels, make a table of {cells:,} cells, more than {LABEL_CELLS}. "
             "Split the file by its items, or raise the limit and allow 100 MB for each million."
         )
 

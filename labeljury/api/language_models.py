@@ -19,7 +19,7 @@ from quality.scoring.model_reports import MOST_DIFFERENCES
 LARGEST_ID = 2**63 - 1
 
 
-class NeedsSerializer(serializers.Serializer[Any]):
+class VerdictNeedsSerializer(serializers.Serializer[Any]):
     from_people = serializers.IntegerField(help_text="More answers to single pairs.")
     from_model = serializers.IntegerField()
 
@@ -32,7 +32,7 @@ class AltTestSerializer(serializers.Serializer[Any]):
     passes = serializers.BooleanField(allow_null=True)
     people_tested = serializers.IntegerField()
     epsilon = serializers.FloatField()
-    needs = NeedsSerializer(allow_null=True, help_text="What a verdict lacks.")
+    needs = VerdictNeedsSerializer(allow_null=True, help_text="What a verdict lacks.")
 
 
 class ModelStandingSerializer(serializers.Serializer[Any]):

@@ -1,7 +1,6 @@
 """Checks the annotators of a campaign that ran elsewhere."""
 
 import json
-import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -22,6 +21,7 @@ from annotation.errors import InputError
 from annotation.people.addresses import parse_networks
 from annotation.tables import write_table
 from labeljury.environment import templates_dir
+from labeljury.standalone.telling import print_note, warn_the_caller
 from quality.audit.campaign import Campaign, campaign_of
 from quality.audit.judging import CALIBRATED, Verdicts, judge
 from quality.audit.kappas import kappas_of
@@ -118,10 +118,6 @@ def _remove_earlier_verdicts(path: Path) -> None:
             path.unlink()
 
 
-def _warn(message: str) -> None:
-    warnings.warn(message, stacklevel=3)
-
-
 def audit(
     votes: Source,
     *,
@@ -135,8 +131,8 @@ def audit(
     scale: str | None = None,
     epsilon: float = DEFAULT_EPSILON,
     exempt_networks: str = PRIVATE_NETWORKS,
-    warn: Callable[[str], None] = _warn,
-    tell: Callable[[str], None] | None = None,
+    warn: Callable[[str], None] = warn_the_caller,
+    note: Callable[[str], None] = print_note,
 ) -> Audit:
     """Give every annotator a level with reasons, and label the items from the work that counts.
 
@@ -147,7 +143,7 @@ def audit(
 
     `references` has language models' answers (`item, label`, and `model` for several): one source,
     a list, or a mapping from names. The copy test runs against them, and each takes the alternative
-    annotator test with the margin `epsilon`. `tell` is given what was understood of the votes,
+    annotator test with the margin `epsilon`. `note` is told what was understood of the votes,
     before the long work.
 
     `encoding` is that of every text file given, and is guessed for each if left out.
@@ -160,8 +156,7 @@ def audit(
     except ValueError as error:
         raise InputError(f"--exempt-networks: {error}.") from None
     file = read_votes(votes, columns=columns, encoding=encoding)
-    if tell:
-        tell(file.understood)
+    note(file.understood)
     coded = code_votes(file)
     refuse_too_many_cells(coded.votes)
     given_labels = file.compact["label"].cat.categories

@@ -4,12 +4,9 @@ import numpy as np
 
 from aggregation.rules.design import FEW_LABELS
 from annotation.errors import InputError
-from annotation.limits import Limit
+from annotation.limits import COMPARISONS, CONFUSION_CELLS
 from quality.stats.candidates import MIN_SHARED
 from quality.stats.coded_answers import CodedAnswers
-
-CONFUSION_CELLS = Limit("LABELJURY_MAX_CONFUSION_CELLS", 40_000_000, "cells")
-COMPARISONS = Limit("LABELJURY_MAX_COMPARISONS", 500_000_000, "comparisons")
 
 
 def refuse_too_large(answers: CodedAnswers) -> None:

@@ -104,7 +104,7 @@ class Command(ProductCommand):
             epsilon=options["epsilon"],
             exempt_networks=options["exempt_networks"],
             warn=lambda message: self.warn([message]),
-            tell=self._say,
+            note=self._say,
         )
         result.save(output)
         for line in in_sentences(result.summary):
