@@ -49,7 +49,7 @@ def _plain_number(label: str) -> str:
 
 
 def _with_boxes_in_order(labels: pd.Series) -> pd.Series:
-    split = [_boxes(label) for label in labels]
+    split = [parts_of(label) for label in labels]
     # Where all answers hold the same parts they are rankings, and the order is the answer.
     has_same_parts = len({frozenset(boxes) for boxes, _ in split}) == 1
     is_ranking = len(labels) > 1 and has_same_parts and split[0][1] == BOXES
@@ -57,7 +57,8 @@ def _with_boxes_in_order(labels: pd.Series) -> pd.Series:
     return pd.Series(joined, dtype="str")
 
 
-def _boxes(label: str) -> tuple[list[str], str]:
+def parts_of(label: str) -> tuple[list[str], str]:
+    """The entries of a cell that holds several, and the mark that joins them in a label."""
     if isinstance(boxes := loose_structure_in(label), list):
         return [cell_text(box) for box in boxes], BOXES
     if "\n" in label:

@@ -25,6 +25,7 @@ from aggregation.vote_files.shapes.shape import (
     several_questions,
     with_chosen,
 )
+from aggregation.vote_files.shapes.slots import with_entries_as_items
 from aggregation.vote_files.sources import first_present, refuse
 from annotation.tables import Table
 
@@ -48,6 +49,7 @@ def find_shape(table: Table, chosen: Chosen, *, with_set_aside: bool) -> Shape:
             shape = label_studio.with_cells_read(shape)
     if len({shape.columns[ours] for ours in REQUIRED}) < len(REQUIRED):
         refuse(table, "item, annotator and label need a column each. Check --column.")
+    shape = with_entries_as_items(shape)
     question = shape.columns["label"]
     if gold := shape.platform.gold_column(shape.table.frame.columns, question):
         return replace(shape, columns={"gold": gold} | shape.columns)

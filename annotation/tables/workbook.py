@@ -23,6 +23,8 @@ MOST_CELLS_IN_GAPS = 1_000_000
 ROW_OR_FILLED_CELL = re.compile(
     rb"""[<:](c|row)(?=[\s>])(?:[^<>]*?\sr=["']([A-Z]{0,7})(\d{1,10})["'])?[^<>]*(?<!/)>"""
 )
+SHARED_TEXT = re.compile(rb"<(?:\w+:)?si[\s/>]")
+SHARED_CELL = re.compile(rb"""\st=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,10})<""")
 
 
 def read_workbook(path: Path, vocabulary: Vocabulary) -> RawTable:
@@ -65,7 +67,8 @@ def _check_archive(path: Path) -> None:
             if name.startswith("xl/") and name.endswith(".xml"):
                 with archive.open(name) as part:
                     extents.append(_extent(part))
-    _check_extents(extents)
+        _check_extents(extents)
+        check_unpacked_size(_shared_text_bytes(archive))
 
 
 class Extent(NamedTuple):
@@ -112,6 +115,17 @@ def _check_extents(sheets: list[Extent]) -> None:
         f"has a sheet of {rows:,} rows and {columns:,} columns, which {problem}. Delete any stray "
         "cells far from the table (Ctrl+End goes to the last), or save the table as CSV."
     )
+
+
+def _shared_text_bytes(archive: ZipFile) -> int:
+    """A text is stored once however many cells show it, but calamine and Python each copy it."""
+    parts = [name for name in archive.namelist() if name.startswith("xl/")]
+    stores = [name for name in parts if name.lower().endswith("sharedstrings.xml")]
+    if not stores:
+        return 0
+    lengths = dict(enumerate(map(len, SHARED_TEXT.split(archive.read(stores[0]))[1:])))
+    uses = (use for name in parts for use in SHARED_CELL.finditer(archive.read(name)))
+    return 2 * sum(lengths.get(int(use[1]), 0) for use in uses)
 
 
 def _column_number(letters: bytes) -> int:

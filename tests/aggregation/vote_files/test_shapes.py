@@ -102,6 +102,9 @@ WITH_IDS = {
         {"worker": w, "answers": [{"item_id": i, "label": a} for i, a in answers_of(w).items()]}
         for w in PEOPLE
     ],
+    "a person's lists of items and labels": [
+        {"worker": w, "item": list(VOTES), "label": list(answers_of(w).values())} for w in PEOPLE
+    ],
     "numbered pairs of columns": each_item(
         lambda i, a: {"id": i, **numbered("worker{}", PEOPLE), **numbered("answer{}", a)}
     ),
@@ -322,6 +325,15 @@ def test_columns_can_be_named_in_any_shape(rows, columns):
 def test_ticked_boxes_are_one_label_in_any_order_but_a_ranking_keeps_its_own(labels, read):
     votes = pd.DataFrame({"item": "a", "annotator": PEOPLE, "label": labels})
     assert read_votes(votes).frame["label"].tolist() == read
+
+
+def test_list_that_repeats_a_value_is_answers_to_several_items_not_boxes():
+    rows = [
+        {"HITId": "h", "WorkerId": w, "Answer.q": "|".join(answers_of(w).values())} for w in PEOPLE
+    ]
+    assert triples(read_votes(pd.DataFrame(rows))) == [
+        (f"h+{int(i[1]) + 1}", w, a) for i, w, a in TRIPLES
+    ]
 
 
 def test_boxes_with_a_column_each_are_questions_unless_named_together():

@@ -41,6 +41,18 @@ def with_stray_cells_on_many_sheets():
     return xlsx(book)
 
 
+def with_one_text_in_many_cells():
+    file = io.BytesIO()
+    cells = b'<row><c t="s"><v>0</v></c></row>' * 50_000
+    with ZipFile(io.BytesIO(with_stray_cell("A3"))) as before, ZipFile(file, "w") as after:
+        for name in set(before.namelist()) - {"xl/sharedStrings.xml"}:
+            after.writestr(
+                name, before.read(name).replace(b"</sheetData>", cells + b"</sheetData>")
+            )
+        after.writestr("xl/sharedStrings.xml", f"<sst><si><t>{'x' * 30_000}</t></si></sst>")
+    return file.getvalue()
+
+
 def without_places(content, width):
     """Cells need not say where they are. Only their rows do."""
     file = io.BytesIO()
@@ -66,6 +78,7 @@ def test_files_past_the_limit_are_refused_under_a_cap_on_memory(tmp_path):
         "stray-small.xlsx": (INPUTS / "stray-small.xlsx").read_bytes(),
         "sheets.xlsx": with_stray_cells_on_many_sheets(),
         "unplaced.xlsx": without_places(with_stray_cell("A1048576", value="x"), width=60),
+        "shared.xlsx": with_one_text_in_many_cells(),
         "repeated.parquet": without_arrow_types(repeated),
         "nested.parquet": without_arrow_types(pa.ListArray.from_arrays([0, 2000], repeated)),
     }
