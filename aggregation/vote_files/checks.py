@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from aggregation.vote_files import guessing, names
-from aggregation.vote_files.advice import Advice, Chosen, UnclearError, choices_of
 from aggregation.vote_files.answers import are_our_labels, single_answer
 from aggregation.vote_files.labels import MAYBE_MISSING
 from aggregation.vote_files.platforms import PLAIN, REQUIRED
+from aggregation.vote_files.remedies import Chosen, Remedy, UnclearError, choices_of
 from aggregation.vote_files.shapes.shape import MADE, Shape
 from aggregation.vote_files.sources import listed
 from annotation import limits
@@ -41,7 +41,7 @@ def check_labels(shape: Shape, votes: pd.DataFrame, chosen: Chosen) -> None:
         return
     raise UnclearError(
         problem,
-        Advice("If the labels are elsewhere, add", choices_of("label", _other_questions(shape))),
+        Remedy("If the labels are elsewhere, add", choices_of("label", _other_questions(shape))),
         otherwise="If it is not the column of labels, name that with --column label=NAME.",
     )
 
@@ -56,8 +56,8 @@ def _check_for_opinions(shape: Shape, votes: pd.DataFrame) -> None:
         raise UnclearError(
             f"{shape.origin_of('label')} never differs within an item, as a final label would "
             f"not, while {listed(others)} {'does' if len(others) == 1 else 'do'}.",
-            Advice("To read the annotators' own answers, add", choices_of("label", others)),
-            Advice("If the annotators really all agree, add", [{"label": name}]),
+            Remedy("To read the annotators' own answers, add", choices_of("label", others)),
+            Remedy("If the annotators really all agree, add", [{"label": name}]),
         )
 
 
@@ -77,8 +77,8 @@ def check_repeats(shape: Shape, votes: pd.DataFrame, repeated: np.ndarray, chose
     raise UnclearError(
         f"with {shape.origin_of('item')} as the item, {count:,} of {plural(len(votes), 'vote')} "
         "would be dropped, because their annotator answers the same item again.",
-        Advice("If this tells the items apart, add", choices_of("item", better)),
-        Advice(
+        Remedy("If this tells the items apart, add", choices_of("item", better)),
+        Remedy(
             "To keep each annotator's last vote, add", choices_of("item", [] if better else own)
         ),
         otherwise="Give each item an id of its own, or remove the votes that were replaced.",
@@ -95,8 +95,8 @@ def doubts(shape: Shape, votes: pd.DataFrame) -> Iterator[str]:
     """What is read as it stands, but may well be a slip."""
     if shape.is_anonymous:
         yield (
-            "does not say who gave each vote, so an annotator here is only a place among an "
-            "item's votes. Trust majority labels and alpha, but no figure or rule that rates people"
+            "does not say who gave each vote, so each item's votes are dealt to annotators at "
+            "random. Labels go by majority, and nobody is rated"
         )
     for name in ("item", "annotator"):
         yield from lookalike_warnings(name, votes[name].cat.categories)

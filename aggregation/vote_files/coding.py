@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from aggregation.rules import DEFAULT_METHOD
 from aggregation.rules.votes import UNKNOWN, Codes, Votes
 from aggregation.vote_files.answers import single_answer
 from aggregation.vote_files.labels import ascending
@@ -54,6 +55,18 @@ def code_votes(source: VoteFile | pd.DataFrame) -> CodedVotes:
         known=right_label,
     )
     return CodedVotes(votes, annotator.categories, labels, two_steps)
+
+
+def method_for(file: VoteFile, method: str) -> str:
+    """Every rule but majority weighs annotators, so it needs to know who they are."""
+    if not file.is_anonymous:
+        return method
+    if method not in ("majority", DEFAULT_METHOD):
+        raise InputError(
+            f"{file.name} does not say who gave each vote, so {method} has nobody to weigh. "
+            "Use --method majority."
+        )
+    return "majority"
 
 
 def _codes(column: pd.Series) -> Codes:

@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from aggregation.vote_files import names
-from aggregation.vote_files.advice import Advice, Chosen, UnclearError, choices_of
 from aggregation.vote_files.labels import BOXES, as_one_label
 from aggregation.vote_files.platforms import LABEL_STUDIO
+from aggregation.vote_files.remedies import Chosen, Remedy, UnclearError, choices_of
 from aggregation.vote_files.shapes.cells import as_lists, exploded
 from aggregation.vote_files.shapes.shape import (
     ITEM,
@@ -158,7 +158,7 @@ def _question(answers: list[Answer], chosen: Chosen) -> str:
         if found := names.called(wanted, dict.fromkeys([*every, *(a.control for a in answers)])):
             return found[0]
         problem = f'has no question "{wanted}", but {listed(every)}.'
-        raise UnclearError(problem, Advice("Choose one, as in", choices_of("label", every)))
+        raise UnclearError(problem, Remedy("Choose one, as in", choices_of("label", every)))
     asked = list(dict.fromkeys(a.question for a in answers if not a.marks_region)) or every
     if len(asked) > 1:
         raise several_questions(asked)

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from aggregation.vote_files import guessing, label_studio, names, own_answers
-from aggregation.vote_files.advice import Advice, Chosen, UnclearError, choices_of
 from aggregation.vote_files.platforms import (
     LABEL_STUDIO_TABLE,
     OWN_ANSWERS,
@@ -11,6 +10,7 @@ from aggregation.vote_files.platforms import (
     REQUIRED,
     recognise,
 )
+from aggregation.vote_files.remedies import Chosen, Remedy, UnclearError, choices_of
 from aggregation.vote_files.shapes import keyed
 from aggregation.vote_files.shapes.cells import has_objects, structures
 from aggregation.vote_files.shapes.lists import split_lists
@@ -77,8 +77,8 @@ def _plain(table: Table, chosen: Chosen) -> Shape:
     with_chosen(table, chosen)  # A misspelled name is the likelier cause.
     people = guessing.annotator_columns(table.frame, table.frame.columns)
     conditions = list(dict.fromkeys(place.condition for place in places if place.condition))
-    advice = [
-        Advice(
+    remedies = [
+        Remedy(
             f"If {condition}, add",
             choices_of("label", [place.label for place in places if place.condition == condition]),
         )
@@ -86,8 +86,8 @@ def _plain(table: Table, chosen: Chosen) -> Shape:
     ]
     raise UnclearError(
         "has no column for annotator.",
-        *advice,
-        Advice("If this names the annotators, add", choices_of("annotator", people)),
+        *remedies,
+        Remedy("If this names the annotators, add", choices_of("annotator", people)),
         otherwise=f"Say which it is with --column annotator=NAME. {columns_of(table)}",
     )
 

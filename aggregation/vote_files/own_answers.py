@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pandas as pd
 
-from aggregation.vote_files.advice import Chosen
 from aggregation.vote_files.details import is_true
 from aggregation.vote_files.platforms import OWN_ANSWERS
+from aggregation.vote_files.remedies import Chosen
 from aggregation.vote_files.shapes.shape import (
     ITEM,
     Shape,

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from aggregation.vote_files import checks
-from aggregation.vote_files.advice import Chosen, UnclearError, refusal
 from aggregation.vote_files.answers import are_our_labels, in_our_spelling
 from aggregation.vote_files.details import count_rejected, mark_tests, number_pages, read_seconds
 from aggregation.vote_files.labels import (
@@ -20,6 +19,7 @@ from aggregation.vote_files.labels import (
 )
 from aggregation.vote_files.layout import find_shape
 from aggregation.vote_files.platforms import COLUMNS, OWN_ANSWERS, REQUIRED
+from aggregation.vote_files.remedies import Chosen, UnclearError, refusal
 from aggregation.vote_files.shapes.shape import Shape
 from aggregation.vote_files.sources import (
     Source,
@@ -55,6 +55,8 @@ class VoteFile:
     """How the votes are laid out, in words: "a Toloka export", "parallel lists"."""
     origins: Mapping[str, str]
     """For each of our columns that it has, where in the file that was found, in words."""
+    is_anonymous: bool
+    """Whether it omits who gave each vote. Its annotators are then seats, dealt at random."""
 
     @cached_property
     def frame(self) -> pd.DataFrame:
@@ -135,6 +137,8 @@ def _read(table: Table, chosen: Chosen, *, is_frame: bool, with_set_aside: bool)
             f'first is by "{repeats["annotator"].iloc[0]}" on item "{repeats["item"].iloc[0]}")'
         )
         votes = _without_unused_values(votes[~repeated])
+    if shape.is_anonymous:
+        votes = _dealt_at_random(votes)
     return VoteFile(
         name=table.name,
         platform=platform.name,
@@ -147,12 +151,23 @@ def _read(table: Table, chosen: Chosen, *, is_frame: bool, with_set_aside: bool)
             if is_frame and _holds_numbers(cells[shape.columns[ours]])
         },
         shape=shape.name,
+        is_anonymous=shape.is_anonymous,
         origins={
             ours: shape.origin_of(ours)
             for ours in COLUMNS
             if ours in votes and ours in shape.columns
         },
     )
+
+
+def _dealt_at_random(votes: pd.DataFrame) -> pd.DataFrame:
+    """A list may be sorted, and its first place would then pass for a person with a bias."""
+    item, seat, label = (votes[name].cat.codes.to_numpy() for name in REQUIRED)
+    by_label, lots = np.lexsort((label, item)), np.random.default_rng(0).random(len(votes))
+    in_order = np.lexsort((seat, item))
+    dealt = np.empty_like(seat)
+    dealt[by_label] = seat[in_order][np.lexsort((lots, item[in_order]))]
+    return votes.assign(annotator=pd.Categorical.from_codes(dealt, dtype=votes["annotator"].dtype))
 
 
 def _holds_numbers(column: pd.Series) -> bool:

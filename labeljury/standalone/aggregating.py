@@ -21,6 +21,7 @@ from aggregation.vote_files import (
     References,
     Source,
     code_votes,
+    method_for,
     read_gold,
     read_references,
     read_votes,
@@ -55,17 +56,18 @@ def aggregate(
     `references` are language models' answers (`item, model, label`), which are taken as advice.
     The result then also has `people_label`, which the votes alone give.
 
-    `gold` (`item, label`) only scores the result: `attrs` then has `right`, `scored` and
-    `accuracy`, and with references `people_accuracy`. With `method="all"` there is a row for each
-    rule instead: `method`, `accuracy` if there is gold, the number of labels `changed` against
-    people's majority, and of `ties`.
+    `attrs` has the `method` that was used. `gold` (`item, label`) only scores the result, in its
+    `right`, `scored` and `accuracy`, and with references `people_accuracy`.
+
+    With `method="all"` there is a row for each rule instead: `method`, `accuracy` if there is gold,
+    the number of labels `changed` against people's majority, and of `ties`.
 
     `encoding` is that of every text file given, and is guessed for each if left out. `note` is told
     what was understood. Bad input raises a `ValueError` that says what to mend.
     """
     rule_named(DEFAULT_METHOD if method == ALL else method, tolerance=tolerance)
     file = read_votes(votes, columns=columns, encoding=encoding)
-    coded = code_votes(file)
+    coded, method = code_votes(file), method_for(file, method)
     note(file.understood)
     for message in file.warnings:
         warn(message)
@@ -91,6 +93,7 @@ def aggregate(
     if answers is not None and models:
         unadvised = _count_right(result["people_label"], answers)
         result.attrs["people_accuracy"] = unadvised / len(answers)
+    result.attrs["method"] = method
     result["item"] = file.as_given("item", result["item"])
     for column in result.columns.intersection(["label", "people_label"]):
         result[column] = file.as_given("label", result[column])

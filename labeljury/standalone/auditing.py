@@ -14,7 +14,14 @@ from django.template import Context, Engine
 
 from aggregation.rules import DEFAULT_METHOD, rule_named
 from aggregation.rules.design import refuse_too_many_cells
-from aggregation.vote_files import References, Source, code_votes, read_references, read_votes
+from aggregation.vote_files import (
+    References,
+    Source,
+    code_votes,
+    method_for,
+    read_references,
+    read_votes,
+)
 from annotation.db.scratch import clear_unlocked_scratch, scratch_in
 from annotation.defaults import PRIVATE_NETWORKS
 from annotation.errors import InputError
@@ -155,9 +162,9 @@ def audit(
         exempt = parse_networks(exempt_networks)
     except ValueError as error:
         raise InputError(f"--exempt-networks: {error}.") from None
-    file = read_votes(votes, columns=columns, encoding=encoding)
+    file = read_votes(votes, columns=columns, encoding=encoding, with_set_aside=True)
     note(file.understood)
-    coded = code_votes(file)
+    coded, method = code_votes(file), method_for(file, method)
     refuse_too_many_cells(coded.votes)
     given_labels = file.compact["label"].cat.categories
     campaign = campaign_of(

@@ -72,9 +72,25 @@ def judge(campaign: Campaign, *, policy: str, min_seconds: float | None) -> Verd
         level, reasons = paper_level(finding.measures, Thresholds(min_seconds=least[PAPER]))
         reasons = reasons or [Reason(Concern.WITHIN_THRESHOLDS)]
         findings[annotator] = replace(finding, paper_level=level, paper_reasons=reasons)
+        if campaign.file.is_anonymous:
+            findings[annotator] = _unrated(finding)
     rows = [_row(campaign, annotator, found, policy) for annotator, found in findings.items()]
     table = pd.DataFrame(rows, index=list(findings), columns=list(COLUMNS)).astype(COLUMNS)
     return Verdicts(policy, least, findings, table)
+
+
+def _unrated(finding: Finding) -> Finding:
+    reasons = [Reason(Concern.NOT_A_PERSON)]
+    return replace(
+        finding,
+        level=Level.PENDING,
+        level_without_tests=Level.PENDING,
+        paper_level=Level.PENDING,
+        reasons=reasons,
+        paper_reasons=reasons,
+        ring=None,
+        suspected=False,
+    )
 
 
 def doubtful_tests(campaign: Campaign, verdicts: Verdicts) -> pd.DataFrame:

@@ -87,9 +87,11 @@ def _intervals(estimates: dict[str, Estimate]) -> dict[str, list[float | None] |
 
 
 def _tally(levels: pd.Series, policy: str) -> dict[str, int]:
-    """The paper's policy has no pending level."""
-    possible = [level for level in LEVELS if policy != PAPER or level != Level.PENDING]
-    return {level: int((levels == level).sum()) for level in possible}
+    """The paper's policy has no pending level, except for votes that are nobody's."""
+    counts = {level: int((levels == level).sum()) for level in LEVELS}
+    if policy == PAPER and not counts[Level.PENDING]:
+        del counts[Level.PENDING]
+    return counts
 
 
 def _missing(

@@ -39,6 +39,7 @@ class Concern(StrEnum):
     AGREES = "agrees"
     IN_DOUBT = "in_doubt"
     NOT_COMPARED = "not_compared"
+    NOT_A_PERSON = "not_a_person"
     TEST_RECORD = "test_record"
     SAME_ADDRESS = "same_address"
     SAME_PAYEE = "same_payee"

@@ -6,7 +6,7 @@ from itertools import islice, takewhile
 import pandas as pd
 
 from aggregation.vote_files import guessing, names
-from aggregation.vote_files.advice import Advice, UnclearError, choices_of
+from aggregation.vote_files.remedies import Remedy, UnclearError, choices_of
 from aggregation.vote_files.shapes.cells import structures
 from aggregation.vote_files.shapes.shape import Shape, columns_of
 from aggregation.vote_files.shapes.side_by_side import columns_alike, families
@@ -43,8 +43,8 @@ def with_item(shape: Shape, besides: Collection[str] = ()) -> Shape:
     together = [*families(alike), ",".join(alike)] if len(alike) > 1 else []
     raise UnclearError(
         f"has no column for item. {columns_of(shape.table)}",
-        Advice("If this tells the items apart, add", choices_of("item", likeliest)),
-        Advice("If each column of answers is an item, add", choices_of("label", together)),
+        Remedy("If this tells the items apart, add", choices_of("item", likeliest)),
+        Remedy("If each column of answers is an item, add", choices_of("label", together)),
         otherwise="Say which it is with --column item=NAME.",
     )
 

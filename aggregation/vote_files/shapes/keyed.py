@@ -5,7 +5,7 @@ from itertools import chain
 from typing import Any
 
 from aggregation.vote_files import names
-from aggregation.vote_files.advice import Advice, Chosen, UnclearError
+from aggregation.vote_files.remedies import Chosen, Remedy, UnclearError
 from aggregation.vote_files.shapes.cells import (
     as_objects,
     column_of,
@@ -72,8 +72,8 @@ def with_sides_named(table: Table, chosen: Chosen) -> tuple[Table, Chosen]:
     if not few:
         raise UnclearError(
             "is an object of objects, and does not say which keys are the items.",
-            Advice(f"If {outer} are items, add", [{"item": KEY}]),
-            Advice(f"If {outer} are annotators, add", [{"annotator": KEY}]),
+            Remedy(f"If {outer} are items, add", [{"item": KEY}]),
+            Remedy(f"If {outer} are annotators, add", [{"annotator": KEY}]),
         )
     warning = (
         f"took {listed(keys[few[0]], 3)} for the annotators, since they are the fewer keys. "

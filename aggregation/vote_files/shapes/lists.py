@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from aggregation.vote_files import guessing, names
-from aggregation.vote_files.advice import Chosen
+from aggregation.vote_files.remedies import Chosen
 from aggregation.vote_files.shapes.cells import exploded, structures
 from aggregation.vote_files.shapes.shape import (
     ANNOTATOR,

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from aggregation.vote_files import guessing, names
-from aggregation.vote_files.advice import Chosen
+from aggregation.vote_files.remedies import Chosen
 from aggregation.vote_files.shapes.cells import (
     as_lists,
     exploded,

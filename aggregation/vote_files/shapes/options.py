@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from aggregation.vote_files import names
-from aggregation.vote_files.advice import Chosen
 from aggregation.vote_files.labels import as_one_label
+from aggregation.vote_files.remedies import Chosen
 from aggregation.vote_files.shapes.cells import with_fields
 from aggregation.vote_files.texts import as_categories
 from annotation.tables import Table

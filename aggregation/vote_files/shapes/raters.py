@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from aggregation.vote_files import guessing, names
-from aggregation.vote_files.advice import Chosen, option
 from aggregation.vote_files.labels import NUMBER, read_labels
+from aggregation.vote_files.remedies import Chosen, option
 from aggregation.vote_files.shapes.cells import structures
 from aggregation.vote_files.shapes.lists import is_annotator
 from aggregation.vote_files.shapes.objects import are_ids_of_people, counted

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from aggregation.vote_files import guessing, names
-from aggregation.vote_files.advice import Advice, Chosen, UnclearError, choices_of
 from aggregation.vote_files.platforms import PLAIN, Platform
+from aggregation.vote_files.remedies import Chosen, Remedy, UnclearError, choices_of
 from aggregation.vote_files.sources import listed
 from aggregation.vote_files.texts import as_categories, as_text
 from annotation.tables import Table
@@ -126,7 +126,7 @@ def with_chosen(table: Table, chosen: Chosen) -> tuple[Table, dict[str, str]]:
             matches = names.called(theirs, table.frame.columns)
         if len(matches) > 1:
             problem = f'has several columns called "{theirs}": {listed(matches)}.'
-            raise UnclearError(problem, Advice("Choose one, as in", choices_of(ours, matches)))
+            raise UnclearError(problem, Remedy("Choose one, as in", choices_of(ours, matches)))
         if not matches:
             raise UnclearError(f'has no column "{theirs}". {columns_of(table)}')
         found[ours] = matches[0]
@@ -138,14 +138,14 @@ def columns_of(table: Table) -> str:
     return f"Its columns are: {listed(own, COLUMNS_SHOWN) or 'none'}."
 
 
-def several_questions(questions: list[str], *more: Advice, prefix: str = "") -> UnclearError:
+def several_questions(questions: list[str], *more: Remedy, prefix: str = "") -> UnclearError:
     bare = [name[len(prefix) :] for name in questions]
     likeliest = sorted(bare, key=lambda name: not names.has_word(name, names.ANSWERS))
     choices = choices_of("label", likeliest)
     problem = f"holds several questions: {listed(questions, COLUMNS_SHOWN)}."
     return UnclearError(
         problem,
-        Advice("Choose one, as in", choices),
+        Remedy("Choose one, as in", choices),
         *more,
         otherwise="None of them could be read as labels.",
     )

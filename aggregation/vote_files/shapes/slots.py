@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from aggregation.vote_files import guessing, names
-from aggregation.vote_files.advice import Chosen
 from aggregation.vote_files.labels import parts_of
 from aggregation.vote_files.platforms import PLAIN
+from aggregation.vote_files.remedies import Chosen
 from aggregation.vote_files.shapes.cells import as_lists, exploded, structures
 from aggregation.vote_files.shapes.items import with_item
 from aggregation.vote_files.shapes.lists import recur

@@ -78,10 +78,10 @@ class Command(ProductCommand):
         if method == ALL:
             self.stdout.write(result.to_string(index=False, formatters={"accuracy": _percent}))
         elif output:
-            self.stdout.write(f"{output}: {_summary(result, method)}")
+            self.stdout.write(f"{output}: {_summary(result)}")
         else:
             self._print_csv(result)
-            self.note(_summary(result, method))
+            self.note(_summary(result))
 
     def _print_csv(self, result: pd.DataFrame) -> None:
         _write(result, content := io.BytesIO(), "csv")
@@ -96,10 +96,10 @@ def _percent(share: float) -> str:
     return f"{share:.2%}"
 
 
-def _summary(result: pd.DataFrame, method: str) -> str:
+def _summary(result: pd.DataFrame) -> str:
     ties = plural(int(result["tie"].sum()), "tie")
-    summary = f"{plural(len(result), 'label')} by {method}, {ties}."
-    if not (score := result.attrs):
+    summary = f"{plural(len(result), 'label')} by {result.attrs['method']}, {ties}."
+    if "accuracy" not in (score := result.attrs):
         return summary
     counts = f"{score['right']:,} of {score['scored']:,}"
     summary = f"{summary} Accuracy: {_percent(score['accuracy'])} ({counts})."

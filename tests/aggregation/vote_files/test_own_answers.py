@@ -6,7 +6,7 @@ import pytest
 from aggregation.vote_files import read_gold, read_references, read_votes
 from annotation.corrections.withdrawing import withdraw
 from annotation.planning.batches import change_batch
-from labeljury import aggregate
+from labeljury import aggregate, audit
 from labeljury.exports import ExportRequest, export
 from tests.aggregation.vote_files.helpers import advice_in, triples
 from tests.support.campaign import rightly, wrongly
@@ -49,6 +49,7 @@ def test_votes_are_those_that_the_project_counts_in_every_format(campaign, tmp_p
     failed = everyone[everyone["is_test"]].groupby("annotator")["failed"].sum()
     assert failed.drop("ana").to_dict() == {"bo": 0, "cy": 2, "di": 2, "ed": 2}
     assert "s1+c3" not in set(everyone["item"])
+    assert len(audit(paths[0], warn=lambda _: None).annotators) == 5
 
 
 def test_void_batch_is_left_out_even_with_the_work_set_aside(campaign, tmp_path):

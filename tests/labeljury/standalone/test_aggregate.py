@@ -82,7 +82,7 @@ def test_gold_scores_and_never_feeds_the_fit():
     gold = pd.DataFrame({"item": ["i", "j", "gone"], "label": "y"})
     with pytest.warns(UserWarning, match='left 1 item with no votes out of the score: "gone"'):
         result = aggregate(votes, gold=gold)
-    assert result.attrs == {"right": 1, "scored": 2, "accuracy": 0.5}
+    assert result.attrs == {"right": 1, "scored": 2, "accuracy": 0.5, "method": "auto"}
     pd.testing.assert_frame_equal(result, aggregate(votes), check_exact=True)
     with pytest.raises(InputError, match="needs tests"):
         aggregate(votes, "trust-weighted", gold=gold[:2])

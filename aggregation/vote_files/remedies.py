@@ -14,7 +14,7 @@ MOST_TRIALS = 12  # Each reads the votes again.
 
 
 @dataclass(frozen=True)
-class Advice:
+class Remedy:
     lead: str
     """The words before the options."""
     choices: Sequence[Chosen]
@@ -24,9 +24,9 @@ class Advice:
 class UnclearError(Exception):
     """The file cannot be read with these options, but may be with others."""
 
-    def __init__(self, problem: str, *advice: Advice, otherwise: str = "") -> None:
+    def __init__(self, problem: str, *remedies: Remedy, otherwise: str = "") -> None:
         super().__init__(problem)
-        self.advice = advice
+        self.remedies = remedies
         self.otherwise = otherwise
 
 
@@ -41,13 +41,13 @@ def choices_of(ours: str, names: Iterable[str]) -> list[Chosen]:
 def refusal(
     name: str, error: UnclearError, chosen: Chosen, read: Callable[[Chosen], object]
 ) -> FileError:
-    """Each line of advice ends in its options, so that they can be copied."""
+    """Each remedy ends in its options, so that they can be copied."""
     lines = []
-    for advice in error.advice:
-        trials = _trials(advice.choices, chosen, read)
+    for remedy in error.remedies:
+        trials = _trials(remedy.choices, chosen, read)
         if working := next(filter(None, islice(trials, MOST_TRIALS)), None):
             options = starmap(option, working.items())
-            lines.append(f"{advice.lead} {' '.join(options)}")
+            lines.append(f"{remedy.lead} {' '.join(options)}")
     first, *rest = lines or [error.otherwise]
     return FileError(Fault(name, None, line) for line in (f"{error} {first}".strip(), *rest))
 
@@ -63,7 +63,7 @@ def _trials(
             yield None
         except UnclearError as error:
             yield None
-            further = (more for advice in error.advice for more in advice.choices)
+            further = (more for remedy in error.remedies for more in remedy.choices)
             completed = ({**choice, **more} for more in further if more.keys() - choice.keys())
             yield from _trials(islice(completed, 2), chosen, read)
         else:
