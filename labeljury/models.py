@@ -244,9 +244,6 @@ class AskedModel(models.Model):
         related_name="asked",
         help_text="Once it has answered.",
     )
-    content_seen = models.PositiveBigIntegerField(
-        default=0, help_text="The revision of the content whose corrections its answers follow."
-    )
 
     class Meta:
         constraints = [

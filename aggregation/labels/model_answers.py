@@ -1,20 +1,41 @@
 """The answers of a project's language models, as frames."""
 
+from collections.abc import Collection, Sequence
+from typing import Any
+
 import pandas as pd
 
 from annotation.models import Project, ReferenceAnswer
+from annotation.serving.annulments import OUTDATED, Annulments
 from annotation.snapshots.frames import ABSENT, codes_of, frame_of
 
 
-def read_model_answers(project: Project) -> pd.DataFrame:
-    """A row for each answer: `model` and `pair` are ids, and `label` is a code."""
-    answers = frame_of(
-        ReferenceAnswer.objects.filter(reference__project=project),
-        model=("reference", "id"),
-        pair=("pair", "id"),
-        label=("label", "str"),
-    )
+def read_model_answers(project: Project, pairs: Collection[int] | None = None) -> pd.DataFrame:
+    """A row for each answer: `model` and `pair` are ids, and `label` is a code.
+
+    An answer to a text that has been corrected stands exactly when a person's would.
+    """
+    rows = ReferenceAnswer.objects.filter(reference__project=project)
+    if pairs is not None:
+        rows = rows.filter(pair__in=pairs)
+    answers = frame_of(rows, model=("reference", "id"), pair=("pair", "id"), label=("label", "str"))
+    stamped = rows.exclude(former_version=None)
+    columns = stamped.values_list("reference", "pair", "pair__speech", "former_version")
+    if outdated := outdated_answers(project, list(columns)):
+        answers = answers[~answers.set_index(["model", "pair"]).index.isin(outdated)]
     return answers.assign(label=codes_of(project.task, answers["label"]))
+
+
+def outdated_answers(project: Project, answers: Sequence[Any]) -> set[tuple[int, int]]:
+    """The model and the pair of those that no longer stand, of `(model, pair, speech, version)`."""
+    if not answers:
+        return set()
+    annulments = Annulments(project)
+    return {
+        (model, pair)
+        for model, pair, speech, version in answers
+        if annulments.of_answer(speech=speech, pair=pair, version=version) == OUTDATED
+    }
 
 
 def read_advisers(project: Project) -> pd.DataFrame | None:

@@ -19,6 +19,7 @@ from annotation.models import (
     Pair,
     Project,
     Question,
+    ReferenceAnswer,
     Scheme,
     Speech,
     TextCorrection,
@@ -202,6 +203,7 @@ def _begin_versions(speeches: Collection[int]) -> dict[int, int]:
                 Assignment.objects.filter(unit__speech__in=alike),
                 Judgment.objects.filter(unit__speech__in=alike, assignment=None),
                 KnownAnswer.objects.filter(speech__in=alike),
+                ReferenceAnswer.objects.filter(pair__speech__in=alike),
                 Unit.objects.filter(speech__in=alike),
             ):
                 rows.filter(former_version=None).update(former_version=version)

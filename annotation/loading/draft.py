@@ -167,7 +167,10 @@ class Draft:
 
     def _read_references(self) -> None:
         self.references = dict(self.project.references.values_list("name", "pk"))
-        answers = ReferenceAnswer.objects.filter(reference__project=self.project)
+        # An answer to a former text is given anew by loading it again.
+        answers = ReferenceAnswer.objects.filter(
+            reference__project=self.project, former_version=None
+        )
         self.reference_answers = {
             (name, pair): label
             for name, pair, label in answers.values_list("reference__name", "pair", "label")

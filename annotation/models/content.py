@@ -314,7 +314,7 @@ class Reference(models.Model):
         return self.name
 
 
-class ReferenceAnswer(models.Model):
+class ReferenceAnswer(MadeOnText):
     reference = models.ForeignKey(Reference, models.CASCADE, related_name="answers", db_index=False)
     pair = models.ForeignKey(Pair, models.CASCADE, related_name="+")
     label = models.CharField(max_length=LABEL_KEY_CHARACTERS)

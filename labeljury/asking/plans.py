@@ -5,16 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.db.models.functions import Length
 
+from aggregation.labels.model_answers import outdated_answers
 from annotation.db.transactions import consistent_read, refuse_if_archived
 from annotation.errors import InputError
 from annotation.limits import NAME_CHARACTERS
 from annotation.models import Pair, Project, ReferenceAnswer
 from annotation.wording import plural
 from labeljury.asking import server
-from labeljury.asking.corrections import outdated_pairs
 from labeljury.asking.names import name_for
 from labeljury.asking.prompt import Prompt, prompt_of
 from labeljury.asking.sampling import Candidate, sample_of
@@ -128,18 +128,29 @@ def _chosen_pairs(project: Project, sample: int | None, notes: list[str]) -> lis
     return [pair for pair in pairs if pair.pk in chosen]
 
 
+def _outdated_pairs(model: AskedModel) -> set[int]:
+    """Those that it answered, or failed to, in words which no longer mean the same."""
+    answers = ReferenceAnswer.objects.filter(reference__asked=model).exclude(former_version=None)
+    unanswered = model.pairs.filter(label="", text_version__lt=F("pair__speech__version"))
+    rows = [
+        *answers.values_list("reference", "pair", "pair__speech", "former_version"),
+        *unanswered.values_list("model", "pair", "pair__speech", "text_version"),
+    ]
+    return {pair for _, pair in outdated_answers(model.project, rows)}
+
+
 def _outcomes(model: AskedModel, pairs: Sequence[Candidate], notes: list[str]) -> dict[int, str]:
     """What came of those of the pairs that need not be taken for new."""
     chosen = {pair.pk for pair in pairs}
     outcomes: dict[int, str] = dict(model.pairs.values_list("pair", "outcome"))
-    if outdated := outdated_pairs(model) & chosen:
+    if outdated := _outdated_pairs(model) & chosen:
         notes.append(
             f"{plural(len(outdated), 'pair is', 'pairs are')} asked again, because a text has "
             "been corrected."
         )
     ours = model.pairs.filter(pair=OuterRef("pair"), label=OuterRef("label"))
     others = ReferenceAnswer.objects.filter(Q(reference__asked=model), ~Exists(ours))
-    loaded = dict.fromkeys(others.values_list("pair", flat=True), Outcome.ANSWERED)
+    loaded = dict.fromkeys(set(others.values_list("pair", flat=True)) - outdated, Outcome.ANSWERED)
     if loaded:
         notes.append(
             f"{plural(len(loaded), 'answer')} under this name came from a file, and not from "

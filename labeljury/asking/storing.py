@@ -36,16 +36,14 @@ def store(*, ask: Ask, prompt: Prompt, sent: Sent, reply: "Reply") -> None:
         if not set(prompt.labels) <= set(project.task.answer_keys):
             raise ConflictError("The task's labels were changed meanwhile.")
         rows = _rows(model, prompt, sent, reply)
-        _replace_answers(project, model, rows)
+        is_latest = Speech.objects.filter(pk=sent.speech.pk, version=sent.speech.version).exists()
+        _replace_answers(project, model, rows, None if is_latest else sent.speech.version)
         AskedPair.objects.bulk_create(
             rows,
             update_conflicts=True,
             unique_fields=["model", "pair"],
             update_fields=["outcome", "label", "text_version"],
         )
-        if not Speech.objects.filter(pk=sent.speech.pk, version=sent.speech.version).exists():
-            # It was corrected while the model read it, so the sweep has to look again.
-            AskedModel.objects.filter(pk=model.pk).update(content_seen=0)
         ask.requests_done += 1
         Ask.objects.filter(pk=ask.pk).update(
             requests_done=ask.requests_done,
@@ -74,7 +72,9 @@ def _rows(model: AskedModel, prompt: Prompt, sent: Sent, reply: "Reply") -> list
     ]
 
 
-def _replace_answers(project: Project, model: AskedModel, rows: Sequence[AskedPair]) -> None:
+def _replace_answers(
+    project: Project, model: AskedModel, rows: Sequence[AskedPair], former_version: int | None
+) -> None:
     """A model is listed from its first answer on, so that a mistyped name leaves none behind."""
     answered = [row for row in rows if row.label]
     if answered and model.reference is None:
@@ -84,5 +84,8 @@ def _replace_answers(project: Project, model: AskedModel, rows: Sequence[AskedPa
     if reference := model.reference:
         reference.answers.filter(pair__in=[row.pair for row in rows]).delete()
         ReferenceAnswer.objects.bulk_create(
-            ReferenceAnswer(reference=reference, pair=row.pair, label=row.label) for row in answered
+            ReferenceAnswer(
+                reference=reference, pair=row.pair, label=row.label, former_version=former_version
+            )
+            for row in answered
         )

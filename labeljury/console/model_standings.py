@@ -7,9 +7,10 @@ from typing import Any
 
 from aggregation.adjudication.spot_checks import awaiting_spot_check
 from aggregation.labels.advice_table import advice_in_words
+from aggregation.labels.model_answers import read_model_answers
 from aggregation.labels.pair_votes import Tally, tally_of, votes_on
 from aggregation.labels.standing_rulings import standing_rulings
-from annotation.models import Pair, Project, Reference, ReferenceAnswer
+from annotation.models import Pair, Project, Reference
 from labeljury.models import StoredModelFigures, TableBlock
 from labeljury.refresh.stored_tables import stored_table
 from quality.scoring.model_reports import ModelFigures
@@ -88,10 +89,11 @@ def differences_on(project: Project, pair_ids: Sequence[int]) -> list[Difference
     pairs = [by_id[pk] for pk in pair_ids if pk in by_id]
     votes = votes_on(project, pairs, name_field="pseudonym")
     referred = set(project.referrals.filter(pair__in=pair_ids).values_list("pair", flat=True))
-    answers = ReferenceAnswer.objects.filter(pair__in=pair_ids).order_by("reference__name")
+    names = dict(project.references.values_list("pk", "name"))
     models: dict[int, dict[str, list[str]]] = defaultdict(dict)
-    for pair, label, name in answers.values_list("pair", "label", "reference__name"):
-        models[pair].setdefault(label, []).append(name)
+    for model, pair, code in sorted(read_model_answers(project, pair_ids).to_numpy().tolist()):
+        if model in names:
+            models[pair].setdefault(project.task.answer_keys[code], []).append(names[model])
     return [
         Difference(of, tally_of(project.task, votes[of.pk]), models[of.pk], of.pk in referred)
         for of in pairs

@@ -29,13 +29,6 @@ class Migration(migrations.Migration):
                     models.TextField(help_text="The prompt, apart from the speech and its claims."),
                 ),
                 (
-                    "content_seen",
-                    models.PositiveBigIntegerField(
-                        default=0,
-                        help_text="The revision of the content whose corrections its answers follow.",
-                    ),
-                ),
-                (
                     "project",
                     models.ForeignKey(
                         db_index=False,

@@ -15,7 +15,6 @@ from annotation.people.throttling import forget_old_attempts
 from annotation.prolific import background as prolific
 from annotation.serving.leasing import expire_leases
 from labeljury.asking.asks import ASK, end_abandoned_asks
-from labeljury.asking.corrections import follow_corrections
 from labeljury.asking.running import run_queued_ask
 from labeljury.console.status import MAIL, note_sweep
 from labeljury.exports import releases
@@ -64,7 +63,6 @@ def sweep() -> list[int]:
     clear_leftovers()
     queue_due_mail()
     end_abandoned_asks()
-    follow_corrections()
     for project in _projects_to_look_at():
         if kind := due_job(project):
             jobs.enqueue(project=project, kind=kind)

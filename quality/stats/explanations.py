@@ -57,7 +57,7 @@ WORDINGS = {
         "{expected:,.0f}"
     ),
     Concern.FAILING_TESTS: "failed {count:,} of {total:,} tests, clearly over {percent:g}%",
-    Concern.NOT_A_PERSON: "stands for no one person, since the file does not say who gave each vote",
+    Concern.NOT_A_PERSON: "stands for no one person, since the file does not say who voted",
     Concern.FEW_UNITS: "has done {count:,} of the {total:,} units needed for a level",
     Concern.WITHIN_THRESHOLDS: "no measure crosses a threshold",
     Concern.AGREES: f"agreed with the consensus on {AGREEMENT}",

@@ -1,4 +1,5 @@
-from annotation.models import ReferenceAnswer
+from aggregation.labels.model_answers import read_model_answers
+from annotation.models import Project, ReferenceAnswer
 from labeljury.asking.asks import start_ask
 from labeljury.asking.plans import Wish, plan_ask
 from labeljury.asking.running import run_ask
@@ -20,7 +21,15 @@ def ask(zoo, model="tiny", *, progress=lambda ask: None, **wish):
 
 
 def answers(name="tiny"):
-    """By pairs that read like `s1 c2`."""
+    """Those that stand, by pairs that read like `s1 c2`."""
     rows = ReferenceAnswer.objects.filter(reference__name=name)
-    columns = rows.values_list("pair__speech__key", "pair__claim_key", "label")
-    return {f"{speech} {claim}": label for speech, claim, label in columns}
+    standing = {
+        tuple(ids)
+        for project in Project.objects.all()
+        for ids in read_model_answers(project)[["model", "pair"]].to_numpy().tolist()
+    }
+    return {
+        f"{row.pair.speech.key} {row.pair.claim_key}": row.label
+        for row in rows.select_related("pair__speech")
+        if (row.reference_id, row.pair_id) in standing
+    }

@@ -187,22 +187,19 @@ def test_file_that_is_loaded_over_asked_answers_is_pointed_out_and_kept(zoo):
 def test_answer_to_a_corrected_text_stands_when_a_persons_would(zoo, model):
     ask(zoo)
     everything = answers()
+    refresh(zoo.project)
     correct_text(target=zoo.speech("s1"), text="Text of s1!", answers_stand=True)
     correct_text(target=zoo.pair("s2", "c1"), text="Claim 8.", answers_stand=False)
-    refresh(zoo.project)
-    sweep()
     assert everything.keys() - answers().keys() == {"s2 c1"}
     assert is_stale(zoo.project)
 
     correction = zoo.project.text_corrections.latest("pk")
     reconsider(correction=correction, answers_stand=True)
-    sweep()
     assert (answers(), plan(zoo).requests) == (everything, [])
 
     reconsider(correction=correction, answers_stand=False)
     assert "1 pair is asked again, because a text has been corrected." in plan(zoo).notes
     ask(zoo)
-    sweep()
     assert model.received[-1].claims == {"1": "Claim 8."}
     assert answers() == everything | {"s2 c1": "no_mention"}
 

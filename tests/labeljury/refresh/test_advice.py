@@ -5,6 +5,7 @@ from django.forms import model_to_dict
 from django.urls import reverse
 
 from aggregation.adjudication.rulings import rule
+from annotation.corrections.texts import correct_text
 from annotation.loading.removing import remove_reference
 from annotation.log import COMMAND_LINE
 from annotation.models import Unit
@@ -113,6 +114,19 @@ def test_removing_the_model_removes_its_advice(zoo):
     remove_reference(reference=zoo.project.references.get(), actor=COMMAND_LINE)
     refresh(zoo.project)
     assert labels_in(zoo).equals(before)
+
+
+def test_loaded_answer_to_a_corrected_claim_advises_only_once_it_is_loaded_again(zoo):
+    turn_advice(zoo, "true")
+    pair = advised_away(zoo).first().pair
+    correct_text(target=pair, text="Another claim.", answers_stand=False)
+    load_into(zoo, votes=VOTES[VOTES["item"] == pair.claim_key])
+    refresh(zoo.project)
+    assert labels_in(zoo).loc[pair.claim_key, "label"] == "explicit"
+    assert advised_away(zoo).exists()
+    load_into(zoo, models=MODELS)
+    refresh(zoo.project)
+    assert labels_in(zoo).loc[pair.claim_key, "label"] == "no_mention"
 
 
 def test_card_says_what_was_done_also_ahead_of_the_refresh(zoo, tmp_path):
