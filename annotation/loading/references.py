@@ -16,6 +16,14 @@ def plan_reference(draft: Draft, table: Table, report: Report) -> None:
                 f"row {earlier.place.row} has another answer by {row.name} to this pair. "
                 "Keep one, or give each run a model name of its own.",
             )
+    # Those that `labeljury ask` made hold the answers to one prompt, and nothing else.
+    for name in draft.project.references.exclude(asked=None).values_list("name", flat=True):
+        if first := next((row for row in rows.values() if row.name == name), None):
+            report.fault(
+                first.place,
+                f"{name} has been asked in this project, and its answers cannot be mixed with a "
+                "file's. Give the model another name in the file.",
+            )
     names = sorted({name for name, _ in rows} - draft.references.keys())
     new = [Reference(project=draft.project, name=name) for name in names]
     draft.rows.create(new)

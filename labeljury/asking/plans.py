@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import F
 from django.db.models.functions import Length
 
 from aggregation.labels.model_answers import outdated_answers
@@ -148,16 +148,7 @@ def _outcomes(model: AskedModel, pairs: Sequence[Candidate], notes: list[str]) -
             f"{plural(len(outdated), 'pair is', 'pairs are')} asked again, because a text has "
             "been corrected."
         )
-    ours = model.pairs.filter(pair=OuterRef("pair"), label=OuterRef("label"))
-    others = ReferenceAnswer.objects.filter(Q(reference__asked=model), ~Exists(ours))
-    loaded = dict.fromkeys(set(others.values_list("pair", flat=True)) - outdated, Outcome.ANSWERED)
-    if loaded:
-        notes.append(
-            f"{plural(len(loaded), 'answer')} under this name came from a file, and not from "
-            "this prompt. To have only the model's own, remove it on the Uploads page first."
-        )
-    standing = {pk: outcome for pk, outcome in outcomes.items() if pk not in outdated}
-    return {pk: outcome for pk, outcome in {**standing, **loaded}.items() if pk in chosen}
+    return {pk: outcome for pk, outcome in outcomes.items() if pk in chosen and pk not in outdated}
 
 
 def _left_alone(outcomes: Mapping[str, int]) -> Iterator[str]:

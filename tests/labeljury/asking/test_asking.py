@@ -6,7 +6,7 @@ import pytest
 from annotation.corrections.texts import correct_text, correct_texts, reconsider
 from annotation.corrections.withdrawing import withdraw
 from annotation.db.revisions import revisions_of
-from annotation.errors import ConflictError
+from annotation.errors import ConflictError, FileError
 from annotation.loading import Sources, load
 from annotation.loading.removing import remove_reference
 from annotation.log import COMMAND_LINE
@@ -176,12 +176,12 @@ def test_answers_from_a_file_are_neither_replaced_nor_mixed_in(zoo):
     assert (answers(), len(answers(planned.stored_as))) == ({"s1 c1": "implicit"}, 6)
 
 
-def test_file_that_is_loaded_over_asked_answers_is_pointed_out_and_kept(zoo):
-    ask(zoo, sample=1)
-    load_answers(zoo, *((f"s{number}", "c2", "tiny", "implicit") for number in (1, 2, 3)))
-    assert "3 answers under this name came from a file" in plan(zoo).notes[0]
+def test_file_cannot_be_loaded_over_asked_answers(zoo):
     ask(zoo)
-    assert list(answers().values()).count("implicit") == 3
+    with pytest.raises(FileError, match="row 2: tiny has been asked in this project"):
+        load_answers(zoo, ("s1", "c1", "tiny", "implicit"))
+    load_answers(zoo, ("s1", "c1", "tiny earlier", "implicit"))
+    assert (answers()["s1 c1"], answers("tiny earlier")) == ("explicit", {"s1 c1": "implicit"})
 
 
 def test_answer_to_a_corrected_text_stands_when_a_persons_would(zoo, model):
