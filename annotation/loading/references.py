@@ -16,8 +16,7 @@ def plan_reference(draft: Draft, table: Table, report: Report) -> None:
                 f"row {earlier.place.row} has another answer by {row.name} to this pair. "
                 "Keep one, or give each run a model name of its own.",
             )
-    # Those that `labeljury ask` made hold the answers to one prompt, and nothing else.
-    for name in draft.project.references.exclude(asked=None).values_list("name", flat=True):
+    for name in draft.project.references.filter(is_asked=True).values_list("name", flat=True):
         if first := next((row for row in rows.values() if row.name == name), None):
             report.fault(
                 first.place,

@@ -306,6 +306,9 @@ class Reference(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="references")
     name = models.CharField(max_length=NAME_CHARACTERS)
+    is_asked = models.BooleanField(
+        default=False, help_text="Its answers are to one recorded prompt, so no file adds to them."
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "name"], name="reference_once")]

@@ -79,7 +79,7 @@ def _replace_answers(
     answered = [row for row in rows if row.label]
     if answered and model.reference is None:
         name, _ = name_for(project, model=model.name, version=model.prompt_version)
-        model.reference = Reference.objects.create(project=project, name=name)
+        model.reference = Reference.objects.create(project=project, name=name, is_asked=True)
         model.save(update_fields=["reference"])
     if reference := model.reference:
         reference.answers.filter(pair__in=[row.pair for row in rows]).delete()

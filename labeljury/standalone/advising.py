@@ -10,6 +10,7 @@ from aggregation.rules.advice import Worth
 from aggregation.rules.advice.words import worth_in_words
 from aggregation.rules.votes import UNKNOWN
 from aggregation.vote_files import CodedVotes, Gold
+from aggregation.vote_files.model_labels import answers_to
 from aggregation.vote_files.sources import listed
 from annotation.errors import InputError
 from annotation.wording import plural
@@ -20,7 +21,7 @@ def with_advisers(
 ) -> CodedVotes:
     """Answers to items that no person judged are left out, so those items get no label."""
     items = coded.votes.item_ids
-    given = pd.DataFrame({name: model.labels.reindex(items) for name, model in models.items()})
+    given = pd.DataFrame({name: answers_to(items, coded.labels, of) for name, of in models.items()})
     answers = given.apply(lambda labels: coded.labels.get_indexer(labels))
     for message in dict.fromkeys(text for model in models.values() for text in model.warnings):
         warn(message)

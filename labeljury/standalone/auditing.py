@@ -1,7 +1,7 @@
 """Checks the annotators of a campaign that ran elsewhere."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -50,6 +50,15 @@ REPORT, ANNOTATORS, LABELS, KAPPAS, SUMMARY = FILES = (
     "summary.json",
 )
 MODELS = "models.csv"  # It is written only where there are references.
+# What shows that a file is an earlier audit's. People's votes often have one of these names too.
+MARKS = {
+    REPORT: b"Made by labeljury",
+    ANNOTATORS: b",paper_reasons",
+    LABELS: b",tie,source,counted",
+    KAPPAS: b"annotator,other,items,agreed",
+    SUMMARY: b'"paper_levels"',
+    MODELS: b",counted_winning_rate",
+}
 DECIMALS = 6
 
 
@@ -100,6 +109,7 @@ class Audit:
         if self.models is not None:
             tables[MODELS] = self.models
         try:
+            refuse_to_replace(Path(folder), self.files)
             with scratch_in(Path(folder), "audit") as unfinished:
                 clear_unlocked_scratch(Path(folder), FILES)
                 for name, text in ((REPORT, self.report()), (SUMMARY, summary + "\n")):
@@ -108,21 +118,25 @@ class Audit:
                     schema = pa.Schema.from_pandas(table, preserve_index=False).remove_metadata()
                     rows = [table.round(DECIMALS)]
                     write_table(rows, Path(unfinished, name), schema=schema, file_format="csv")
-                if MODELS not in tables:
-                    _remove_earlier_verdicts(Path(folder, MODELS))
+                if MODELS not in tables and _is_an_audits(Path(folder, MODELS)):
+                    Path(folder, MODELS).unlink()
                 for name in self.files:
                     Path(unfinished, name).replace(Path(folder, name))
         except OSError as error:
             raise InputError(f"Cannot write to {folder}: {error.strerror or error}.") from None
 
 
-def _remove_earlier_verdicts(path: Path) -> None:
-    """A file of models' answers often has the same name, so the header must be ours."""
-    if path.is_file():
-        with path.open("rb") as file:
-            is_ours = b"counted_winning_rate" in file.readline()
-        if is_ours:
-            path.unlink()
+def refuse_to_replace(folder: Path, names: Iterable[str]) -> None:
+    """Only an earlier audit's files may be written over."""
+    for path in (folder / name for name in names):
+        if path.is_file() and not _is_an_audits(path):
+            raise InputError(
+                f"{path} is not from an audit, and would be lost. Give the audit another folder."
+            )
+
+
+def _is_an_audits(path: Path) -> bool:
+    return path.is_file() and MARKS[path.name] in path.read_bytes()
 
 
 def audit(

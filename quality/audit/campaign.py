@@ -9,12 +9,13 @@ import pandas as pd
 
 from aggregation.vote_files import Gold, VoteFile
 from aggregation.vote_files.answers import accepted_answers
+from aggregation.vote_files.model_labels import answers_to
 from aggregation.vote_files.sources import listed
 from annotation.errors import InputError
 from annotation.people.addresses import IPNetwork, parse_address
 from annotation.wording import plural
 from quality.stats.coded_answers import CodedAnswers, code_answers
-from quality.stats.scales import Scale
+from quality.stats.scales import Scale, as_numbers
 from quality.stats.shared_addresses import address_sharers
 from quality.stats.work import GroupWork, no_rows
 
@@ -73,7 +74,9 @@ def campaign_of(
         names[-number] = name
         warnings += [warning for warning in reference.warnings if warning not in warnings]
         by_models.append(
-            _model_answers(name, reference, votes, positive, warnings).assign(annotator=-number)
+            _model_answers(name, reference, votes, positive, scale, warnings).assign(
+                annotator=-number
+            )
         )
     model_answers = pd.concat(by_models, ignore_index=True)
     work = GroupWork(
@@ -125,12 +128,19 @@ def _addresses(
 
 
 def _model_answers(
-    name: str, reference: Gold, votes: pd.DataFrame, positive: list[str] | None, warnings: list[str]
+    name: str,
+    reference: Gold,
+    votes: pd.DataFrame,
+    positive: list[str] | None,
+    scale: Scale,
+    warnings: list[str],
 ) -> pd.DataFrame:
     items, labels = (votes[column].cat.categories for column in ("item", "label"))
     source = name if name == reference.name else f"{reference.name}, model {name}"
-    given = reference.labels.reindex(items).reset_index(drop=True).dropna()
+    given = answers_to(items, labels, reference).reset_index(drop=True).dropna()
     strange = given[~given.isin([*labels, *(positive or ())])]
+    if scale.is_ordered:  # Any number has a distance from the people's.
+        strange = strange[np.isnan(as_numbers(pd.Index(strange)))]
     if len(strange) == len(given):
         raise InputError(
             f"{source}: none of its answers fits the votes. Give it their items, such as "

@@ -8,7 +8,7 @@ from annotation.defaults import PRIVATE_NETWORKS
 from annotation.errors import InputError
 from annotation.wording import on_one_line
 from labeljury.management.base import ProductCommand, add_column_option, add_encoding_option
-from labeljury.standalone.auditing import FILES, MODELS, audit
+from labeljury.standalone.auditing import FILES, MODELS, audit, refuse_to_replace
 from quality.audit.judging import CALIBRATED, POLICIES
 from quality.audit.sentences import in_sentences
 from quality.stats.alt_test import DEFAULT_EPSILON
@@ -91,6 +91,7 @@ class Command(ProductCommand):
 
     def handle(self, *, file: Path, output: Path, reference: list[Path], **options: Any) -> None:
         _check_output(output, inputs=[file, *reference])
+        refuse_to_replace(output, (*FILES, MODELS) if reference else FILES)
         result = audit(
             file,
             policy=options["policy"],

@@ -7,7 +7,7 @@ import pytest
 from django.core.management import call_command
 
 from annotation.errors import InputError
-from labeljury import aggregate
+from labeljury import aggregate, audit
 from tests.support.advised_crowd import crowd
 
 TWO = {"ana": 0.75, "ben": 0.75}
@@ -101,3 +101,10 @@ def test_comparison_counts_changes_against_peoples_majority(work):
     table = aggregate(votes, "all", references=models, warn=print).set_index("method")
     advised = aggregate(votes, "majority", references=models)
     assert table.loc["majority", "changed"] == (advised["label"] != advised["people_label"]).sum()
+
+
+def test_models_spelling_of_a_label_is_the_peoples_in_advice_and_in_the_verdict(work):
+    _, votes, models = work
+    shouted = models.assign(label=models["label"].str.upper() + ".")
+    assert aggregate(votes, references=shouted).equals(aggregate(votes, references=models))
+    assert audit(votes, references=shouted).models.equals(audit(votes, references=models).models)

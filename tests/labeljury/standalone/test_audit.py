@@ -17,6 +17,7 @@ from labeljury import audit
 from labeljury.exports import schemas
 from labeljury.standalone.auditing import FILES
 from tests.quality.stats.crowds import Crowd
+from tests.support import advised_crowd as simulated
 from tests.support.programs import ROOT, require_data
 
 WORDS = ["no", "yes", "maybe"]
@@ -361,3 +362,26 @@ def test_reference_figures_of_rte():
     table = pd.read_csv(path).pivot(index="annotator", columns="item", values="label")
     alpha = krippendorff.alpha(table.to_numpy(float), level_of_measurement="nominal")
     assert summary["alpha"] == pytest.approx(alpha)
+
+
+@pytest.mark.parametrize("name", ["labels.csv", "models.csv", "annotators.csv", "summary.json"])
+def test_only_an_earlier_audits_files_are_replaced(name, tmp_path):
+    _, votes, models = simulated.crowd(items=40, people={"a": 0.9, "b": 0.9}, models={"m": 0.9})
+    result = audit(votes, references=models)
+    for _ in range(2):
+        result.save(tmp_path)
+    (tmp_path / name).write_text("item,annotator,label\n")
+    with pytest.raises(InputError, match=f"{name} is not from an audit, and would be lost"):
+        result.save(tmp_path)
+    assert (tmp_path / name).read_text() == "item,annotator,label\n"
+
+
+@pytest.mark.filterwarnings("error")
+def test_models_fractions_are_scored_by_their_distance_on_an_ordered_scale():
+    people = {"a": 0.7, "b": 0.7, "c": 0.7}
+    truth, votes, _ = simulated.crowd(items=100, people=people, models={"m": 1}, labels=(1, 2, 3))
+    near = (truth + 0.01).rename_axis("item").reset_index(name="label")
+    others = (votes.groupby("item")["label"].transform("sum") - votes["label"]) / 2
+    wins = (votes["item"].map(truth) + 0.01 - others).abs() <= (votes["label"] - others).abs()
+    advantage = audit(votes, scale="interval", references=near).models["advantage"][0]
+    assert advantage == pytest.approx(wins.mean())
