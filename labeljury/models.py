@@ -286,6 +286,7 @@ class Ask(models.Model):
         FAILED = "failed"
 
     model = models.ForeignKey(AskedModel, models.CASCADE, related_name="asks")
+    host = models.TextField(default="", help_text="That to which an admin agreed to send texts.")
     sample = models.PositiveIntegerField(null=True, help_text="In pairs. Empty for all of them.")
     retry = models.BooleanField(default=False, help_text="It also asks what got no answer before.")
     state = models.CharField(max_length=10, choices=State, default=State.RUNNING)

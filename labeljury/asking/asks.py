@@ -51,6 +51,7 @@ def start_ask(*, project: Project, plan: Plan, actor: Actor = COMMAND_LINE) -> A
         detail = f"{wish.model} at {server.host()}: {plural(len(plan.requests), 'request')}"
         log.record(project, actor, "Asked a model", detail)
         return model.asks.create(
+            host=server.host(),
             sample=wish.sample,
             retry=wish.retry,
             requests=len(plan.requests),
@@ -92,6 +93,13 @@ def end(project: Project, asks: QuerySet[Ask], state: Ask.State, error: str = ""
         if unfinished.filter(outcomes__has_key=Outcome.ANSWERED).exists():
             revise(project.pk, Subject.REFERENCES)
         unfinished.update(state=state, error=error, finished_at=timezone.now())
+
+
+def stop_restored_asks() -> None:
+    """Whatever a backup caught under way has probably been finished, and paid for, since."""
+    unfinished = Ask.objects.filter(finished_at=None)
+    for project in Project.objects.filter(pk__in=unfinished.values("model__project")):
+        end(project, unfinished.filter(model__project=project), Ask.State.STOPPED)
 
 
 def end_abandoned_asks() -> None:

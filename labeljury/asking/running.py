@@ -96,6 +96,9 @@ class _Run:
         It makes no more requests than were announced, whatever has been loaded since.
         """
         ask = self._ask
+        server.refuse_if_unavailable()
+        if ask.host != server.host():
+            raise ConflictError("The model server's address was changed meanwhile.")
         plan = plan_ask(project=self._project, wish=Wish(ask.model.name, ask.sample, ask.retry))
         if plan.prompt.version != ask.model.prompt_version:
             raise ConflictError("The task or the guidelines were changed meanwhile.")

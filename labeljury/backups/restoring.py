@@ -19,6 +19,7 @@ from annotation.errors import InputError
 from annotation.prolific.sealing import key_path
 from annotation.prolific.tokens import projects_with_lost_tokens
 from labeljury import environment
+from labeljury.asking.asks import stop_restored_asks
 from labeljury.backups import layout, schema
 from labeljury.backups.layout import FOLDERS, Manifest, Outcome
 from labeljury.backups.rows import fields_of, load_table
@@ -38,6 +39,7 @@ def restore_backup(path: Path) -> Outcome:
                 _refuse_if_used()
                 _fill(archive, manifest)
                 call_command("migrate", verbosity=0, skip_checks=True)
+                stop_restored_asks()
     except (BadZipFile, EOFError, NotImplementedError, zlib.error) as error:
         raise InputError(f"{path} is damaged, or is no backup: {error}.") from None
     warnings = [

@@ -9,6 +9,7 @@ import pandas as pd
 from django.db.models import Count, Model, Q, QuerySet
 from django.db.models.functions import Coalesce
 
+from aggregation.labels.model_answers import read_model_answers
 from annotation.db.chunks import in_chunks
 from annotation.models import (
     Audio,
@@ -251,6 +252,19 @@ class Dataset:
                 answers_stand=("answers_stand", "bool"),
                 corrected_at=("created_at", "time"),
             )
+
+    def model_answers(self) -> Iterator[pd.DataFrame]:
+        names = dict(self.project.references.values_list("pk", "name"))
+        if not names:
+            return
+        pairs = Pair.objects.in_use().filter(speech__in=self.request.speeches(self.project))
+        for chunk in in_chunks(list(pairs.order_by("pk").values_list("pk", flat=True))):
+            answers = read_model_answers(self.project, chunk).sort_values(["pair", "model"])
+            if len(answers):
+                keys = {"speech_id": ("speech__key", "str"), "claim_id": ("claim_key", "str")}
+                yield answers.join(_by_id(Pair, answers["pair"], **keys), on="pair").assign(
+                    model=answers["model"].map(names), label=_keys_of(answers["label"], self.task)
+                )
 
     def recordings(self) -> QuerySet[Audio]:
         heard = self.request.speeches(self.project).values("audio")

@@ -136,6 +136,10 @@ def corrections(task: Task) -> pa.Schema:
     )
 
 
+def model_answers(task: Task) -> pa.Schema:
+    return _schema(**_ids(task), model=(TEXT, "Which model answered"), label=(TEXT, "Its answer"))
+
+
 EVIDENCE_TIMES = _schema(
     start_seconds=(NUMBER, "In the recording: when the sentence's first cue starts"),
     end_seconds=(NUMBER, "When its last cue ends. Both are empty for a text without timings"),

@@ -26,6 +26,7 @@ ROW_OF = {
     "evidence": "A row per sentence that an annotator marked in support of an answer",
     "sentences": "A row per sentence and {claim} that were judged together, with their label",
     "corrections": "A row per correction of a text",
+    "model_answers": "A row per answer of a language model, which never votes",
     **{split: f"The rows of labels in the {split} split" for split in SHARES},
 }
 WITH_KEPT_COLUMNS = ("labels", "answers", "speeches", "sentences", *SHARES)
@@ -83,6 +84,7 @@ def write_tables(dataset: Dataset, drafts: Drafts) -> dict[str, Table]:
     if dataset.text_corrections.exclude(part=TextCorrection.Part.TEXT).exists():
         corrections = corrections.append(schemas.PART)
     optional += [("corrections", dataset.corrections(), corrections)]
+    optional += [("model_answers", dataset.model_answers(), schemas.model_answers(task))]
     for name, chunks, schema in optional:
         if (first := next(chunks, None)) is not None:
             tables.append(written(name, chain([first], chunks), schema))

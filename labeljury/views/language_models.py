@@ -1,5 +1,7 @@
 """May a model replace the people? And the pairs on which they differ, for adjudication."""
 
+from collections.abc import Iterable
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -47,7 +49,7 @@ def models(request: HttpRequest, access: Access) -> HttpResponse:
 
 @page(Right.MANAGE, POST)
 def refer(request: HttpRequest, access: Access) -> HttpResponse:
-    chosen = _chosen(request, access)
+    chosen = _ticked(request, open_differences(access.project, figures_of(access.project)))
     if sent := referrals.refer(project=access.project, pair_ids=chosen, actor=access.account):
         messages.success(request, f"Sent {plural(sent, 'pair')} to the front of the queue.")
     elif request.POST.getlist("pair"):
@@ -59,18 +61,17 @@ def refer(request: HttpRequest, access: Access) -> HttpResponse:
 
 @page(Right.MANAGE, POST)
 def recall(request: HttpRequest, access: Access) -> HttpResponse:
-    chosen = _chosen(request, access)
+    chosen = _ticked(request, access.project.referrals.values_list("pair", flat=True))
     if referrals.recall(project=access.project, pair_ids=chosen, actor=access.account):
         messages.success(request, "Taken back. It stays in the queue if its votes are in doubt.")
     else:
-        messages.info(request, "That pair has already been taken back or decided.")
+        messages.info(request, "That pair has already been taken back.")
     return _back(request, access)
 
 
-def _chosen(request: HttpRequest, access: Access) -> list[int]:
+def _ticked(request: HttpRequest, among: Iterable[int]) -> list[int]:
     ticked = set(request.POST.getlist("pair"))
-    listed = open_differences(access.project, figures_of(access.project))
-    return [pk for pk in listed if str(pk) in ticked]
+    return [pk for pk in among if str(pk) in ticked]
 
 
 def _back(request: HttpRequest, access: Access) -> HttpResponse:

@@ -68,7 +68,7 @@ class ModelFindings:
             return self.tested[0].verdict
         models = f"the {judged:,} models tested"
         if not passing:
-            none = f"None of {models} may" if judged > 1 else "The one model tested may not"
+            none = f"None of {models} may" if judged > 1 else "The one model tested should not"
             return f"{none} replace these people on this evidence."
         of_all = f"{len(passing):,} of {models}" if judged > 1 else "The one model tested"
         return f"{of_all} may replace these people: {some_of(passing)}."

@@ -1,5 +1,6 @@
 """How many more answers the alternative annotator test needs before it can give a verdict."""
 
+import math
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -10,11 +11,12 @@ MIN_ITEMS = 30
 MIN_PEOPLE = 2
 # The people who are nearest to having enough, among whom the cheapest two are looked for.
 NEAREST = 10
+MARGIN = 1.6  # In standard deviations.
 
 
 @dataclass(frozen=True)
 class Needs:
-    """These suffice if they go to the items and the people where they help most."""
+    """People's suffice if they go where they help most, and a model's on items drawn at random."""
 
     from_people: int
     from_model: int
@@ -53,20 +55,17 @@ def _from_people(people: pd.DataFrame) -> int:
 
 
 def _from_model(people: pd.DataFrame, of_model: pd.Index) -> int:
-    """Where two people or more have enough shared items, of which the model has too few."""
+    """Where two people or more have enough shared items, of which the model has too few.
+
+    Of n items drawn from the shared ones that it has not answered, a person has about n * their
+    share. The margin makes that enough about nine times in ten.
+    """
     shared = people[people.duplicated("item", keep=False)]
-    shared = shared.assign(is_answered=shared["item"].isin(of_model))
-    counts = shared.groupby("annotator")["is_answered"].agg(["sum", "size"])
-    nearest = counts[counts["size"] >= MIN_ITEMS].nlargest(NEAREST, ["sum", "size"])
-    unanswered = shared[~shared["is_answered"]]
-    candidates = [
-        (max(MIN_ITEMS - answered, 0), set(unanswered.loc[unanswered["annotator"] == who, "item"]))
-        for who, answered in nearest["sum"].items()
-    ]
-
-    def cost(one: tuple[int, set[int]], other: tuple[int, set[int]]) -> int:
-        """The model's answer to an item that both have answered serves them both."""
-        (one_lacks, one_items), (other_lacks, other_items) = one, other
-        return one_lacks + other_lacks - min(len(one_items & other_items), one_lacks, other_lacks)
-
-    return min(cost(*two) for two in combinations(candidates, MIN_PEOPLE))
+    is_open = ~shared["item"].isin(of_model)
+    n_open = shared.loc[is_open, "item"].nunique()
+    counts = is_open.groupby(shared["annotator"].to_numpy()).agg(["sum", "size"])
+    counts = counts[counts["size"] >= MIN_ITEMS]
+    lacking = (MIN_ITEMS - counts["size"] + counts["sum"]).clip(lower=0)
+    share = counts["sum"].clip(lower=1) / n_open
+    needed = (lacking + MARGIN * (lacking * (1 - share)) ** 0.5) / share
+    return min(math.ceil(needed.nsmallest(MIN_PEOPLE).max()), n_open)

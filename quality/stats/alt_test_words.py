@@ -20,8 +20,8 @@ def verdict_sentence(name: str, test: AltTest, *, item: str = "item") -> str:
         verdict = f"{name} may replace these people: it does as well as {matched}"
     else:
         verdict = (
-            f"{name} may not replace these people on this evidence: it is shown to do as well as "
-            f"{matched}, and needs half of them"
+            f"{name} should not replace these people on this evidence: it is shown to do as "
+            f"well as {matched}, and needs half of them"
         )
     return f"{verdict}{_caution(test)}."
 

@@ -27,7 +27,7 @@ def worth_in_words(
         )
     if ignored := [name for name in names if name not in heeded]:
         sentences.append(
-            f"The answers of {some_of(ignored, NAMES_SHOWN)} have no weight, since they do not "
-            f"clearly predict people's votes. Showing that takes {FEWEST_ITEMS} {item}s or more."
+            f"The answers of {some_of(ignored, NAMES_SHOWN)} have no weight. They do not clearly "
+            f"predict people's votes, or are on fewer than {FEWEST_ITEMS} of their {item}s."
         )
     return " ".join(sentences)

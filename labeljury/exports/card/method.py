@@ -64,6 +64,9 @@ def method(dataset: Dataset) -> Iterator[str]:
 
 
 def _advice(table: pd.DataFrame) -> Iterator[str]:
+    if (table["changed"] == 0).all() and not table["is_heeded"].any():
+        yield "The advice of language models was turned on, but it changed no label."
+        return
     yield (
         "**Language models advised these labels.** They cast no vote. Their answers were used to "
         "forecast people's votes, and that forecast was a prior for the labels whose source is "

@@ -261,6 +261,14 @@ def test_nothing_is_sent_under_a_prompt_that_was_not_the_one_shown(zoo, model):
     assert (started.state, model.received) == ("failed", [])
 
 
+def test_texts_go_to_no_other_host_than_the_one_that_was_agreed(zoo, model, settings):
+    started = start(zoo)
+    settings.MODEL_URL = settings.MODEL_URL.replace("127.0.0.1", "localhost")
+    run_ask(started)
+    assert (started.state, model.received) == ("failed", [])
+    assert "address was changed" in started.error
+
+
 def test_it_never_makes_more_requests_than_it_announced(zoo, model):
     started = start(zoo)
     zoo.load(speeches=[("s4", "Zoos", "pro", "Later.")], claims=[("s4", "c1", "Claim 1.")])

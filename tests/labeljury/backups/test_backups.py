@@ -162,6 +162,15 @@ def test_backup_of_an_earlier_schema_is_restored_as_it_was_and_then_migrated(zoo
     assert list(ContentType.objects.order_by("pk").values()) == types
 
 
+def test_ask_that_was_under_way_comes_back_stopped(zoo, path):
+    model = zoo.project.asked_models.create(name="tiny", prompt_version="0123abcd")
+    model.asks.create(requests=2, lease_expires_at=zoo.project.created_at)
+    make_backup(path)
+    wipe()
+    restore_backup(path)
+    assert model.asks.get().state == "stopped"
+
+
 def test_neither_command_replaces_anything(zoo, path):
     make_backup(path)
     zoo.judge("ben")

@@ -1,14 +1,17 @@
 """A project with `advice=true`."""
 
+import pandas as pd
 import pytest
 from django.forms import model_to_dict
 from django.urls import reverse
 
 from aggregation.adjudication.rulings import rule
 from annotation.corrections.texts import correct_text
+from annotation.corrections.withdrawing import withdraw
 from annotation.loading.removing import remove_reference
 from annotation.log import COMMAND_LINE
 from annotation.models import Unit
+from labeljury import aggregate
 from labeljury.exports import ExportRequest, export
 from labeljury.projects.lifecycle import change_settings
 from labeljury.refresh.running import refresh
@@ -142,6 +145,28 @@ def test_card_says_what_was_done_also_ahead_of_the_refresh(zoo, tmp_path):
     changed = advised_away(zoo).count()
     assert f"Advice changed {changed} of {ITEMS} labels. The answers of sharp\\* weigh" in foreseen
     assert "Language models advised these labels" in foreseen
+
+
+def test_export_holds_what_it_takes_to_repeat_the_advice(zoo, tmp_path):
+    turn_advice(zoo, "true")
+    withdraw(target=zoo.pair("s1", "c1"))
+    export(project=zoo.project, folder=tmp_path / "out", request=ExportRequest())
+    models = tmp_path / "out/model_answers.csv"
+    assert set(pd.read_csv(models)["claim_id"]) == set(TRUTH.index) - {"c1"}
+    again = aggregate(
+        tmp_path / "out/answers.csv",
+        "majority",
+        references=models,
+        gold=tmp_path / "out/labels.csv",
+    )
+    assert again.attrs["accuracy"] == 1 > again.attrs["people_accuracy"]
+
+
+def test_card_claims_no_advice_from_a_model_without_weight(zoo, tmp_path):
+    load_into(zoo, models=MODELS.assign(label="explicit"))
+    turn_advice(zoo, "true")
+    export(project=zoo.project, folder=tmp_path / "out", request=ExportRequest())
+    assert "was turned on, but it changed no label" in (tmp_path / "out/README.md").read_text()
 
 
 def test_adaptive_batch_asks_again_about_fewer_pairs_under_advice(campaign):

@@ -59,7 +59,7 @@ def test_people_who_paste_from_a_model_do_not_get_it_through():
     result = audit(votes_of(crowd), references={"poor": answers_of(poor)})
     [row] = result.models.to_dict("records")
     assert (row["passes"], row["counted_passes"]) == (True, False)
-    assert result.summary["models_answer"].startswith("poor may not replace these people")
+    assert result.summary["models_answer"].startswith("poor should not replace these people")
     assert result.summary["models_answer"].endswith("set aside, it would pass.")
     assert "Against all answers" in result.report()
 

@@ -8,6 +8,7 @@ import labeljury
 from aggregation.adjudication.queue import queue_of
 from aggregation.adjudication.referrals import refer
 from aggregation.adjudication.rulings import rule, withdraw
+from annotation.loading.removing import remove_reference
 from annotation.log import COMMAND_LINE
 from labeljury.refresh.running import outdate, refresh
 from labeljury.refresh.stages.labels import Labels
@@ -126,6 +127,14 @@ def test_expert_rules_on_a_sent_pair_without_seeing_the_model(zoo, client):
     withdraw(ruling=ruling, actor=eve.account)
     refresh(zoo.project)
     assert queue_of(zoo.project).first().pk == pairs[0]
+
+
+def test_sent_pair_can_be_taken_back_once_its_model_is_gone(zoo, client):
+    api, pairs = with_a_contrary_model(zoo)
+    api.post("models/refer/", ids=pairs)
+    remove_reference(reference=zoo.project.references.get(), actor=COMMAND_LINE)
+    press(client, f"/projects/zoo/adjudication/pairs/{pairs[0]}/", "Take back")
+    assert {*queue_of(zoo.project).values_list("pair", flat=True)} & {*pairs} == {*pairs[1:]}
 
 
 def test_slow_refresh_does_not_undo_a_newer_referral(zoo):

@@ -96,7 +96,7 @@ def test_a_label_that_no_person_chose_is_a_wrong_answer(kind):
     model = answering(range(30)).assign(label=3)
     found = alt_test(answering(*[range(30)] * 3), model, scale=Scale(kind, (1, 2, 3, np.nan)))
     assert (found.answers, found.passes, found.advantage) == (30, False, 0)
-    assert verdict_sentence("m", found).startswith("m may not replace these people")
+    assert verdict_sentence("m", found).startswith("m should not replace these people")
 
 
 def test_equal_distances_tie_despite_rounding():
@@ -149,6 +149,21 @@ def test_what_is_said_to_be_lacking_is_enough(people, model, needs, more_people,
     sentence = verdict_sentence("m", before, item="pair")
     assert (f"{needs.from_people} more judgments" in sentence) == bool(needs.from_people)
     assert (f"{needs.from_model} more answers from the model" in sentence) == bool(needs.from_model)
+
+
+def test_models_answers_that_are_said_to_be_lacking_are_enough_when_drawn_at_random():
+    rng = np.random.default_rng(0)
+    people = answering(*(rng.choice(1000, 100, replace=False) for _ in range(40)))
+    shared = people.loc[people.duplicated("item"), "item"].unique()
+    verdicts = []
+    for _ in range(20):
+        order = rng.permutation(shared)
+        more = alt_test(people, answering(order[:20]), scale=Scale()).needs.from_model
+        assert more < 400
+        verdicts.append(
+            alt_test(people, answering(order[: 20 + more]), scale=Scale()).needs is None
+        )
+    assert sum(verdicts) >= 18
 
 
 def by_item(labels):
