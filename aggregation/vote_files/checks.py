@@ -15,6 +15,7 @@ from aggregation.vote_files.shapes.shape import MADE, Shape
 from aggregation.vote_files.sources import listed
 from annotation import limits
 from annotation.tables.cells import lookalike_warnings
+from annotation.tables.headers import JOIN
 from annotation.wording import plural
 
 # People who check each other this often disagree at least once.
@@ -83,6 +84,19 @@ def check_repeats(shape: Shape, votes: pd.DataFrame, repeated: np.ndarray, chose
         ),
         otherwise="Give each item an id of its own, or remove the votes that were replaced.",
     )
+
+
+def check_guessed_item(shape: Shape, chosen: Chosen) -> None:
+    """Where different people judge each, items that were taken for one leave no repeats."""
+    item, annotator = shape.columns["item"], shape.columns["annotator"]
+    if "item" in chosen or shape.platform is not PLAIN or item in (*MADE, "item"):
+        return
+    if parts := guessing.parts_of_item(shape.table.frame, shape.spare, item, annotator):
+        raise UnclearError(
+            f'"{item}" may stand for several items, since its votes differ in {listed(parts)}.',
+            Remedy("If those are different items, add", [{"item": JOIN.join([item, *parts])}]),
+            Remedy("If they are one item, add", [{"item": item}]),
+        )
 
 
 def _say_the_same(votes: pd.DataFrame) -> bool:

@@ -11,6 +11,7 @@ from aggregation.vote_files.labels import missing_among, read_labels, without
 from aggregation.vote_files.platforms import TABULAR_EXPORTS
 from aggregation.vote_files.shapes import keyed
 from aggregation.vote_files.shapes.items import toloka_item
+from aggregation.vote_files.shapes.shape import COLUMNS_SHOWN, with_warning
 from aggregation.vote_files.sources import (
     Source,
     first_present,
@@ -28,6 +29,9 @@ from annotation.wording import plural
 
 MODEL = "model"
 LABELS = ("label", "gold", "true_label")
+PREDICTIONS = frozenset({"prediction", "predictions", "predicted", "pred"})
+REPLIES = names.ANSWERS | {"output", "reply", "completion"}
+NOT_A_MODELS = (names.DERIVED - PREDICTIONS) | {"correct", "expected", "reference", "human"}
 EXPORTED_ITEMS = [name for each in TABULAR_EXPORTS for name in each.usual_names.get("item", ())]
 
 
@@ -49,12 +53,14 @@ def read_gold(
 
 
 def open_answers(
-    source: Source, columns: Mapping[str, str], encoding: str | None
+    source: Source, columns: Mapping[str, str], encoding: str | None, *, of_model: bool = False
 ) -> tuple[Table, dict[str, str]]:
     """The table, and its columns for `item` and `label`. Items get their ids as the votes' do."""
     given = {ours: str(columns[ours]) for ours in ("item", "label") if ours in columns}
     parts = [part for name in given.values() for part in (name, *names_within(name))]
     known = {"item", "task", MODEL, *LABELS, *names_within(own_answers.SENTENCE), *parts}
+    if isinstance(source, pd.DataFrame) and source.index.names == [None] and source.shape[1] == 1:
+        source = source.rename_axis("item")
     table = open_table(source, columns=known, encoding=encoding)
     if keyed.is_keyed(table):
         table = keyed.unkeyed(table)
@@ -68,12 +74,40 @@ def open_answers(
     items += [*EXPORTED_ITEMS, toloka_item(table)]
     table = replace(table, frame=with_built_columns(table.frame, [*items, *given.values()]))
 
-    label = first_present(table, *LABELS, given.get("label", "label")) or _only_answer(table)
+    wanted = given.get("label", "label")
+    label: str | None
+    if of_model:
+        table, label = _with_models_answer(table, wanted)
+    else:
+        label = first_present(table, *LABELS, wanted) or _only_answer(table)
     item = first_present(table, *items) or _guessed_item(table, label)
     if not item or not label:
         refuse(table, f"needs the columns item and label, but has {listed(table.frame)}.")
     table = replace(table, frame=with_built_columns(table.frame, [item]))
     return table, {"item": item, "label": label}
+
+
+def _with_models_answer(table: Table, wanted: str) -> tuple[Table, str]:
+    """A model's file often holds the right answers too, by which it would look perfect."""
+    own = [name for name in table.frame.columns if not names.has_word(name, NOT_A_MODELS)]
+    answers = [name for name in own if not names.names_id(name)]
+    predictions = [name for name in answers if names.has_word(name, PREDICTIONS)]
+    replies = [name for name in answers if names.subject(name) in REPLIES]
+    found = [name for name in ("label", wanted) if name in own][:1] or predictions or replies
+    if len(found) != 1:
+        refuse(
+            table,
+            f"needs the columns item and label, but has {listed(table.frame, COLUMNS_SHOWN)}. "
+            "Rename the column of the model's answers to label. If each model has a column, "
+            "give each answer a row, under item, model and label, as pandas' melt does.",
+        )
+    [label] = found
+    if others := [name for name in predictions if name != label]:
+        advice = f"not from {listed(others)}. If that is wrong, call only the right column label"
+        return with_warning(table, f'took the model\'s answers from "{label}", {advice}'), label
+    if label != "label":
+        table = with_warning(table, f'took the model\'s answers from "{label}"')
+    return table, label
 
 
 def _only_answer(table: Table) -> str | None:
@@ -84,7 +118,7 @@ def _only_answer(table: Table) -> str | None:
 
 def _guessed_item(table: Table, label: str | None) -> str | None:
     frame = table.frame
-    spare = [name for name in frame.columns if name not in (label, MODEL)]
+    spare = [name for name in frame.columns if name not in (label, MODEL, *LABELS)]
     if len(spare) == 1 or frame.empty:
         return spare[0] if spare else None
     if MODEL in frame:

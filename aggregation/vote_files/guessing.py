@@ -20,6 +20,8 @@ NEARLY_ALL = 0.75
 FEW_REPEATS, SHARE_OF_REPEATS = 2, 0.1
 # A guessed item with more repeats than this yields to any that has fewer.
 SHARE_OF_SLIPS = 0.01
+# Below this, agreement is no evidence that a reading is right.
+SOME_AGREEMENT = 0.2
 LONGEST_ID = 300
 MOST_TO_COMBINE, MOST_IN_AN_ID = 8, 4
 
@@ -52,6 +54,26 @@ def are_many_repeats(n_repeats: int, n_votes: int) -> bool:
     return n_repeats > max(FEW_REPEATS, SHARE_OF_REPEATS * n_votes)
 
 
+def answer_once(items: np.ndarray, people: pd.Series) -> bool:
+    """Whether hardly any of these people would answer an item twice."""
+    n_repeats = len(items) - count_distinct(paired(items, codes_of(people)))
+    return not are_many_repeats(n_repeats, len(items))
+
+
+def agreement(items: np.ndarray, labels: np.ndarray) -> float:
+    """How much more often than by chance two votes on an item are alike: 0 is chance, 1 always."""
+    items, labels = items[labels >= 0], labels[labels >= 0]
+
+    def pairs(codes: np.ndarray) -> float:
+        counts = np.bincount(codes)
+        return float((counts * (counts - 1.0)).sum())
+
+    if not pairs(items) or count_distinct(labels) == 1:
+        return 0
+    chance = pairs(labels) / (len(labels) * (len(labels) - 1))
+    return (pairs(paired(items, labels)) / pairs(items) - chance) / (1 - chance)
+
+
 def could_be_labels(column: pd.Series) -> bool:
     cells = as_categories(column)
     n_labels = len(cells.cat.categories)
@@ -68,13 +90,13 @@ def questions(
 ) -> list[str]:
     """The columns that differ within an item, as its text does not, and within a person's work."""
     items, people = codes_of(frame[item]), codes_of(frame[annotator])
-    answer_once = count_distinct(people) == len(people)
+    have_one_row = count_distinct(people) == len(people)
     return [
         name
         for name in filter(may_be_question, columns)
         if could_be_labels(frame[name])
         and varies_within(items, values := codes_of(read_labels(frame[name])))
-        and (answer_once or names.names_answer(name) or varies_within(people, values))
+        and (have_one_row or names.names_answer(name) or varies_within(people, values))
     ]
 
 
@@ -103,6 +125,51 @@ def item_columns(frame: pd.DataFrame, columns: Collection[str], annotator: str) 
             elif size <= 2 and not are_many_repeats(repeats[name], len(people)):
                 nearly_right.append(name)
     yield from nearly_right
+
+
+def parts_of_item(
+    frame: pd.DataFrame, columns: Collection[str], item: str, annotator: str
+) -> list[str]:
+    """The columns that divide an item's votes among smaller items, each judged by several."""
+    items, people = codes_of(frame[item]), codes_of(frame[annotator])
+    found, so_far = [], items
+    for name in sorted(columns, key=lambda name: not _names_part(name)):
+        if names.names_answer(name) or names.names_bookkeeping(name) or names.names_annotator(name):
+            continue
+        values = codes_of(frame[name])
+        if values.min() < 0 or not varies_within(so_far, values):
+            continue
+        parts = paired(items, values)
+        if count_distinct(parts) >= NEARLY_ALL * len(parts):
+            continue
+        # A second question divides the votes too, but unevenly, and with the same few values.
+        is_own_text = count_distinct(items) > 1 and not varies_within(values, items)
+        is_by_design = _divides_evenly(items, parts) and varies_within(people, values)
+        if _names_part(name) or is_own_text or is_by_design:
+            found.append(name)
+            so_far = paired(so_far, values)
+    return found
+
+
+def _names_part(name: str) -> bool:
+    """`model_a` and `pair_id` do, and `model_quality` and `batch_id` do not."""
+    about = {word for word in names.words(name) if len(word) > 1} - names.IDS - names.COUNTS
+    return bool(about) and about <= names.PARTS | names.ITEMS
+
+
+def _divides_evenly(items: np.ndarray, parts: np.ndarray) -> bool:
+    sizes = np.bincount(parts)
+    divided = sizes[np.unique(parts[sizes[parts] < np.bincount(items)[items]])]
+    usual = np.bincount(divided, minlength=3)[2:].max()
+    return bool(usual >= max(FEW_VOTES, NEARLY_ALL * len(divided)))
+
+
+def repeated_id(frame: pd.DataFrame) -> str | None:
+    """The likeliest id of an item, if it stands in several rows, as where a row is a vote."""
+    ids = [name for name in frame.columns if names.names_id(name)]
+    ids = names.by_promise_as_item(name for name in ids if not names.names_annotator(name))
+    is_repeated = ids and count_distinct(codes_of(frame[ids[0]])) < NEARLY_ALL * len(frame)
+    return ids[0] if is_repeated else None
 
 
 def annotator_columns(frame: pd.DataFrame, columns: Collection[str]) -> list[str]:

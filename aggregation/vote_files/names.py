@@ -17,7 +17,7 @@ ANNOTATORS = _set(
 PEOPLE = _set("user username participant respondent reviewer evaluator contributor expert person")
 ANSWERS = _set(
     "label answer response rating score judgment judgement choice vote verdict annotation "
-    "decision grade value"
+    "decision grade value winner"
 )
 ITEMS = _set("item task instance example sample question pair unit stimulus")
 IDS = _set("id uid uuid guid key idx index name")
@@ -26,9 +26,15 @@ DERIVED = _set(
     "gold golden true truth majority consensus hard soft mean average dist distribution "
     "goldstandard final adjudicated prediction predicted suggestion"
 )
+PARTS = _set("model system method condition variant candidate turn sentence line segment")
 BOOKKEEPING = _set("time timestamp date at duration seconds ms status")
 KNOWN = ANNOTATORS | PEOPLE | ANSWERS | ITEMS | IDS | COUNTS
 
+LANGUAGE_MODEL = re.compile(
+    r"gpt|llama|mi[sx]tral|gemini|qwen|deepseek|(?<![a-z])(llm|model|bert)(?![a-z])"
+    r"|(claude|gemma)[ _.-]?(\d|opus|sonnet|haiku)",
+    re.IGNORECASE,
+)
 WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\dA-Z_]*")
 
 

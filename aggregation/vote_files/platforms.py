@@ -99,12 +99,32 @@ LABEL_STUDIO_TABLE = Platform(
     has_own_cells=True,
 )
 POTATO = Platform("Potato", ("instance_id",), {"item": "instance_id", "annotator": "user user_id"})
+PRODIGY = Platform(
+    "Prodigy",
+    ("_task_hash", "answer"),
+    {"item": "_task_hash", "annotator": "_annotator_id _session_id"},
+)
+ZOONIVERSE = Platform(
+    "Zooniverse",
+    ("classification_id", "subject_ids", "annotations"),
+    {"item": "subject_ids", "annotator": "user_name"},
+    answer_prefix="annotations.",
+)
 OWN_ANSWERS = Platform(
     "labeljury",
     ("speech_id", "claim_id", "label", "judgment", "is_test", "counted", "reason"),
     {"annotator": "annotator", "seconds": "seconds", "page": "judgment", "gold": "known_answer"},
 )
-TABULAR_EXPORTS = (OWN_ANSWERS, FIGURE_EIGHT, MECHANICAL_TURK, TOLOKA, LABEL_STUDIO_TABLE, POTATO)
+TABULAR_EXPORTS = (
+    OWN_ANSWERS,
+    FIGURE_EIGHT,
+    MECHANICAL_TURK,
+    TOLOKA,
+    LABEL_STUDIO_TABLE,
+    POTATO,
+    PRODIGY,
+    ZOONIVERSE,
+)
 
 
 def recognise(columns: Collection[str]) -> Platform:

@@ -7,9 +7,10 @@ from functools import cached_property, partial
 import numpy as np
 import pandas as pd
 
-from aggregation.vote_files import checks
+from aggregation.vote_files import checks, guessing
 from aggregation.vote_files.answers import are_our_labels, in_our_spelling
 from aggregation.vote_files.details import count_rejected, mark_tests, number_pages, read_seconds
+from aggregation.vote_files.header_rows import require_header
 from aggregation.vote_files.labels import (
     MAYBE_MISSING,
     ascending,
@@ -20,7 +21,7 @@ from aggregation.vote_files.labels import (
 from aggregation.vote_files.layout import find_shape
 from aggregation.vote_files.platforms import COLUMNS, OWN_ANSWERS, REQUIRED
 from aggregation.vote_files.remedies import Chosen, UnclearError, refusal
-from aggregation.vote_files.shapes.shape import Shape
+from aggregation.vote_files.shapes.shape import Shape, with_index_for_places
 from aggregation.vote_files.sources import (
     Source,
     listed,
@@ -109,16 +110,28 @@ def read_votes(
     table = open_votes(source, chosen, encoding)
     if table.frame.empty:
         refuse(table, NO_VOTES)
-    is_frame = isinstance(source, pd.DataFrame)
-    read = partial(_read, table, is_frame=is_frame, with_set_aside=with_set_aside)
+    index = source.index if isinstance(source, pd.DataFrame) else None
+    if index is None:
+        require_header(table)
+    read = partial(_read, table, index=index, with_set_aside=with_set_aside)
     try:
         return read(chosen)
     except UnclearError as error:
-        raise refusal(table.name, error, chosen, read) from None
+        raise refusal(table.name, error, chosen, lambda more: _agree(read(more))) from None
 
 
-def _read(table: Table, chosen: Chosen, *, is_frame: bool, with_set_aside: bool) -> VoteFile:
+def _agree(file: VoteFile) -> bool:
+    items, labels = (guessing.codes_of(file.compact[name]) for name in ("item", "label"))
+    return guessing.agreement(items, labels) >= guessing.SOME_AGREEMENT
+
+
+def _read(
+    table: Table, chosen: Chosen, *, index: pd.Index | None, with_set_aside: bool
+) -> VoteFile:
+    """`index` is that of the DataFrame, if the table was one."""
     shape = find_shape(table, chosen, with_set_aside=with_set_aside)
+    if index is not None:
+        shape = with_index_for_places(shape, index)
     warnings = list(shape.table.warnings)
     shape, votes = _answered(shape, warnings)
     checks.check_labels(shape, votes, chosen)
@@ -126,6 +139,7 @@ def _read(table: Table, chosen: Chosen, *, is_frame: bool, with_set_aside: bool)
     repeated = _is_repeated(votes)
     if repeated.any() and shape.platform is not OWN_ANSWERS:
         checks.check_repeats(shape, votes, repeated, chosen)
+    checks.check_guessed_item(shape, chosen)
     warnings += checks.doubts(shape, votes)
     cells, platform = shape.table.frame, shape.platform
     if rejected := count_rejected(cells, platform):
@@ -148,7 +162,7 @@ def _read(table: Table, chosen: Chosen, *, is_frame: bool, with_set_aside: bool)
         typed={
             ours: cells[shape.columns[ours]]
             for ours in ("item", "label")
-            if is_frame and _holds_numbers(cells[shape.columns[ours]])
+            if index is not None and _holds_numbers(cells[shape.columns[ours]])
         },
         shape=shape.name,
         is_anonymous=shape.is_anonymous,
@@ -167,7 +181,8 @@ def _dealt_at_random(votes: pd.DataFrame) -> pd.DataFrame:
     in_order = np.lexsort((seat, item))
     dealt = np.empty_like(seat)
     dealt[by_label] = seat[in_order][np.lexsort((lots, item[in_order]))]
-    return votes.assign(annotator=pd.Categorical.from_codes(dealt, dtype=votes["annotator"].dtype))
+    seats = votes["annotator"].cat.categories
+    return votes.assign(annotator=pd.Categorical.from_codes(dealt, seats))
 
 
 def _holds_numbers(column: pd.Series) -> bool:

@@ -59,7 +59,7 @@ def _file_name(source: object) -> str:
 def _models_in(
     source: Source, default: str, columns: Mapping[str, str], encoding: str | None
 ) -> Iterator[tuple[str, Gold]]:
-    table, found = open_answers(source, columns, encoding)
+    table, found = open_answers(source, columns, encoding, of_model=True)
     answers, warnings = read_answers(table, found)
     # Where the votes are about models' outputs, that column is part of an item's id.
     if MODEL not in answers or MODEL in found["item"].split("+"):

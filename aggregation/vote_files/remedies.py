@@ -19,6 +19,8 @@ class Remedy:
     """The words before the options."""
     choices: Sequence[Chosen]
     """The likeliest first. The first that works is shown."""
+    needs_agreement: bool = False
+    """No name supports the choices, so one works only if its annotators agree beyond chance."""
 
 
 class UnclearError(Exception):
@@ -39,12 +41,15 @@ def choices_of(ours: str, names: Iterable[str]) -> list[Chosen]:
 
 
 def refusal(
-    name: str, error: UnclearError, chosen: Chosen, read: Callable[[Chosen], object]
+    name: str, error: UnclearError, chosen: Chosen, agree: Callable[[Chosen], bool]
 ) -> FileError:
-    """Each remedy ends in its options, so that they can be copied."""
+    """Each remedy ends in its options, so that they can be copied.
+
+    `agree` reads the file with some options, and says whether its annotators then agree.
+    """
     lines = []
     for remedy in error.remedies:
-        trials = _trials(remedy.choices, chosen, read)
+        trials = _trials(remedy, chosen, agree)
         if working := next(filter(None, islice(trials, MOST_TRIALS)), None):
             options = starmap(option, working.items())
             lines.append(f"{remedy.lead} {' '.join(options)}")
@@ -53,18 +58,23 @@ def refusal(
 
 
 def _trials(
-    choices: Iterable[Chosen], chosen: Chosen, read: Callable[[Chosen], object]
+    remedy: Remedy, chosen: Chosen, agree: Callable[[Chosen], bool]
 ) -> Iterator[Chosen | None]:
     """Each choice if it works, else None. One that is only a step is completed by the next."""
-    for choice in choices:
+    for choice in remedy.choices:
         try:
-            read({**chosen, **choice})
+            do_agree = agree({**chosen, **choice})
         except FileError:
             yield None
         except UnclearError as error:
             yield None
-            further = (more for remedy in error.remedies for more in remedy.choices)
-            completed = ({**choice, **more} for more in further if more.keys() - choice.keys())
-            yield from _trials(islice(completed, 2), chosen, read)
+            further = [
+                Remedy("", [{**choice, **more}], remedy.needs_agreement or step.needs_agreement)
+                for step in error.remedies
+                for more in step.choices
+                if more.keys() - choice.keys()
+            ]
+            for completed in further[:2]:
+                yield from _trials(completed, chosen, agree)
         else:
-            yield choice
+            yield choice if do_agree or not remedy.needs_agreement else None

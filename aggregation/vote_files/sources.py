@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
 import pandas as pd
 
-from aggregation.vote_files.platforms import LABEL_STUDIO, PLAIN, TABULAR_EXPORTS
+from aggregation.vote_files.platforms import LABEL_STUDIO, MECHANICAL_TURK, PLAIN, TABULAR_EXPORTS
 from aggregation.vote_files.texts import as_categories, respell
 from annotation.errors import Fault, FileError, InputError
 from annotation.tables import Table, clean_ids, read_table
@@ -19,6 +20,8 @@ Source = pd.DataFrame | str | Path
 
 FAULTS_SHOWN = 10
 VOTE_HEADERS = {name for each in (PLAIN, LABEL_STUDIO, *TABULAR_EXPORTS) for name in each.headers}
+# Many other files have a `worker_id`, and some a `hit_id`.
+TURKS_IDS = ("HITId", "WorkerId")
 
 
 def open_votes(source: Source, chosen: Mapping[str, str], encoding: str | None) -> Table:
@@ -26,7 +29,16 @@ def open_votes(source: Source, chosen: Mapping[str, str], encoding: str | None) 
     own = [
         name for name in chosen.values() if not any(is_spelling_of(name, n) for n in VOTE_HEADERS)
     ]
-    return open_table(source, columns={*VOTE_HEADERS, *own}, encoding=encoding)
+    table = open_table(source, columns={*VOTE_HEADERS, *own} - {*TURKS_IDS}, encoding=encoding)
+    header = list(table.frame.columns)
+    if not any(
+        name.casefold().startswith(MECHANICAL_TURK.answer_prefix.casefold()) for name in header
+    ):
+        return table
+    usual = {name: ours for name in header for ours in TURKS_IDS if is_spelling_of(name, ours)}
+    if sorted(usual.values()) != list(TURKS_IDS):
+        return table
+    return replace(table, frame=table.frame.rename(columns=usual))
 
 
 def open_table(source: Source, *, columns: Collection[str], encoding: str | None) -> Table:

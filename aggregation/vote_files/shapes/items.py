@@ -41,10 +41,19 @@ def with_item(shape: Shape, besides: Collection[str] = ()) -> Shape:
         return shape.taking({"item": text})
     alike = columns_alike(frame, spare)
     together = [*families(alike), ",".join(alike)] if len(alike) > 1 else []
+    unfit = {name for name in candidates if guessing.codes_of(frame[name]).max() == 0}
+    if not frame[shape.columns["annotator"]].astype("str").duplicated().any():
+        # With one row for each person, numbered columns are a survey's questions.
+        unfit.update(*(family.values() for family in families(spare).values()))
+    likeliest = [name for name in likeliest if unfit.isdisjoint(name.split(JOIN))]
     raise UnclearError(
         f"has no column for item. {columns_of(shape.table)}",
         Remedy("If this tells the items apart, add", choices_of("item", likeliest)),
-        Remedy("If each column of answers is an item, add", choices_of("label", together)),
+        Remedy(
+            "If each column of answers is an item, add",
+            choices_of("label", together),
+            needs_agreement=not families(alike),
+        ),
         otherwise="Say which it is with --column item=NAME.",
     )
 

@@ -1,5 +1,6 @@
 """Looks for votes inside a table's cells, however deep."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -11,6 +12,7 @@ import numpy as np
 from aggregation.vote_files import guessing, names
 from aggregation.vote_files.remedies import Chosen
 from aggregation.vote_files.shapes.cells import (
+    SAMPLE,
     as_lists,
     exploded,
     fields_of,
@@ -42,6 +44,7 @@ from annotation.tables import Table
 from annotation.tables.records import KEY
 
 NESTED = "a list of responses"
+NUMBERS = re.compile(r"-?\d+([,;|] ?-?\d+){2,}")
 
 
 def places_in_cells(table: Table, chosen: Chosen, annotator: str | None = None) -> list[Place]:
@@ -76,13 +79,14 @@ def _structures_in(table: Table, columns: list[str]) -> dict[str, list[Any]]:
 
 
 def _split_lists_in(table: Table, columns: list[str], chosen: Chosen) -> dict[str, Lists]:
-    """Any text has commas, so only columns that are named for lists of votes are split."""
+    """Any text has commas, so a column is split only if its name or its numbers suggest votes."""
     named = [
         name
         for name in columns
         if is_annotator(name, chosen)
         or names.called(chosen.get("label", ""), [name])
         or (names.names_answer(name) and names.is_plural(name))
+        or all(NUMBERS.fullmatch(str(cell)) for cell in table.frame[name].iloc[:SAMPLE])
     ]
     return {name: lists for name in named if (lists := split_lists(table.frame[name]))}
 
@@ -136,7 +140,11 @@ def _places_in_objects(
             yield from _questions(shape, list(fields), chosen)
         return
     yield from _places(_parts(items, name, plain, places), cells, {}, chosen, None)
-    if "annotator" not in chosen and max(map(len, lists)) > 1:
+    # Entries that name different tasks or questions are one person's answers to each.
+    are_questions = own_item and guessing.varies_within(
+        guessing.codes_of(items.table.frame[ITEM]), guessing.codes_of(items.table.frame[own_item])
+    )
+    if "annotator" not in chosen and max(map(len, lists)) > 1 and not are_questions:
         unnamed = Shape(
             NESTED,
             with_columns(items.table, {ANNOTATOR: places}),

@@ -54,8 +54,13 @@ def _folded(frame: pd.DataFrame, options: dict[str, str]) -> pd.Series | None:
     if len(boxes) < len(options):
         return None
     # Ones and zeros may as well be the answers to several questions.
-    has_zeros = any("0" in as_categories(frame[each]).cat.categories for each in options.values())
-    if (has_zeros or not others) and POTATO not in name and not _are_exclusive(boxes):
+    zeros = {each for each in options if "0" in as_categories(frame[options[each]]).cat.categories}
+    has_zeros = bool(zeros)
+    if "0" in zeros and len(zeros) > 1:  # Then a 0 is no tick, even for the option "0".
+        boxes["0"] = boxes["0"] & (as_categories(frame[options["0"]]) != "0").to_numpy()
+    shown = np.any([as_categories(frame[each]).notna() for each in options.values()], axis=0)
+    asked = {each: ticked[shown] for each, ticked in boxes.items()} if has_zeros else boxes
+    if (has_zeros or not others) and POTATO not in name and not _are_exclusive(asked):
         return None
     spelled = {_spelling(each, frame[options[each]]): ticked for each, ticked in boxes.items()}
     return _labels(spelled if len(spelled) == len(boxes) else boxes, frame.index)

@@ -6,7 +6,14 @@ import pandas as pd
 
 from aggregation.vote_files import guessing, names
 from aggregation.vote_files.labels import read_labels
-from aggregation.vote_files.platforms import FIGURE_EIGHT, PLAIN, POTATO, TOLOKA, Platform
+from aggregation.vote_files.platforms import (
+    FIGURE_EIGHT,
+    PLAIN,
+    POTATO,
+    TOLOKA,
+    ZOONIVERSE,
+    Platform,
+)
 from aggregation.vote_files.remedies import Chosen, Remedy, UnclearError, choices_of
 from aggregation.vote_files.shapes.cells import (
     as_lists,
@@ -121,7 +128,8 @@ def _with_only_question(shape: Shape, answers: list[str], chosen: Chosen) -> Sha
     if len(named) == 1 and shape.platform is PLAIN and not slots:
         return shape.taking({"label": named[0]})
     stems = choices_of("label", [stem[len(prefix) :] or stem for stem in slots])
-    together = Remedy("If numbered columns ask one question about several items, add", stems)
+    lead = "If numbered columns ask one question about several items, add"
+    together = Remedy(lead, [] if named or shape.platform is ZOONIVERSE else stems)
     # A comment, which most people leave out, is the least likely to be meant.
     filled = {name: as_categories(frame[name]).count() for name in questions}
     fullest = sorted(questions, key=lambda name: -filled[name])

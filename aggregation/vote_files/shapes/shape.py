@@ -21,6 +21,7 @@ COLUMNS_SHOWN = 40
 # Columns that a shape makes.
 ITEM, ANNOTATOR, LABEL, PAGE = "#item", "#annotator", "#label", "#page"
 MADE = (ITEM, ANNOTATOR, LABEL, PAGE)
+ROWS_PLACE = "the row's place"
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,20 @@ def identified(table: Table, besides: Collection[str] = ()) -> Items:
     if name := guessing.row_id(table.frame, spare):
         return Items(with_columns(table, {ITEM: built(table, name)}), f'"{name}"')
     numbers = np.arange(1, len(table.frame) + 1)
-    return Items(with_columns(table, {ITEM: numbers}), "the row's place")
+    return Items(with_columns(table, {ITEM: numbers}), ROWS_PLACE)
+
+
+def with_index_for_places(shape: Shape, index: pd.Index) -> Shape:
+    """A DataFrame's rows are known by its index, and its other results will be keyed by that."""
+    origin = shape.origin_of("item")
+    if not origin.startswith(ROWS_PLACE) or not index.is_unique or index.nlevels > 1:
+        return shape
+    frame = shape.table.frame
+    ids = pd.Series(index[frame.index], frame.index)
+    if origin != ROWS_PLACE:
+        ids = within(ids, as_text(frame[ITEM]).str.split(JOIN, n=1).str[1])
+    origins = {**shape.origins, ITEM: origin.replace(ROWS_PLACE, "the index")}
+    return replace(shape, table=with_columns(shape.table, {ITEM: ids}), origins=origins)
 
 
 def within(outer: pd.Series, inner: "pd.Series | np.ndarray") -> pd.Series:

@@ -87,3 +87,34 @@ def test_items_get_their_ids_as_the_votes_do(ids, who, columns):
 def test_model_that_is_part_of_the_item_is_no_judge():
     scores = pd.DataFrame({"doc": 1, "model": ["a", "b"], "label": [4, 5]})
     assert labels(scores, item="doc+model") == {"model": {"1+a": "4", "1+b": "5"}}
+
+
+@pytest.mark.parametrize("answer", ["prediction", "predicted_label", "output", "response"])
+@pytest.mark.parametrize("truth", ["gold", "true_label", "correct_answer"])
+def test_model_is_never_scored_on_the_right_answers_beside_its_own(answer, truth):
+    rows = pd.DataFrame({"item": [1], truth: "right", answer: "own"})
+    for columns in ({}, {"label": "tone"}, {"label": truth}):
+        [model] = read_references(rows, columns=columns).values()
+        assert model.labels.to_dict() == {"1": "own"}
+        assert model.warnings == (f'DataFrame: took the model\'s answers from "{answer}"',)
+
+
+def test_prediction_beside_a_label_is_pointed_out():
+    [model] = read_references(ONE.assign(prediction=3)).values()
+    assert 'from "label", not from "prediction"' in model.warnings[0]
+
+
+@pytest.mark.parametrize("columns", [["gold"], ["small", "large"], ["answer", "output"]])
+def test_file_without_one_column_of_answers_is_told_how_to_get_one(columns):
+    with pytest.raises(InputError, match=r"Rename the column.*under item, model and label"):
+        read_references(pd.DataFrame({"item": [1], **dict.fromkeys(columns, "x")}))
+
+
+@pytest.mark.parametrize("index", [[0, 1, 2], [7, 3, 5]])
+def test_frames_without_ids_are_keyed_by_their_index(index):
+    wide = pd.DataFrame({"rater1": [*"aab"], "rater2": [*"aab"]}, index)
+    expected = dict(zip(map(str, index), "aab", strict=True))
+    file = read_votes(wide)
+    assert dict(zip(file.frame["item"], file.frame["label"], strict=True)) == expected
+    assert file.as_given("item", file.frame["item"]).unique().tolist() == index
+    assert labels(wide["rater1"].to_frame("label")) == {"model": expected}

@@ -201,7 +201,8 @@ def test_columns_named_after_people_are_read_where_they_agree_as_people_do():
     agreeing = [[label, label, OPTIONS[n % 3]] for n, label in enumerate(OPTIONS * 7)]
     frame = pd.DataFrame(agreeing, columns=["Ann", "Bo", "Cy"]).assign(final="no")
     assert set(read_votes(frame).frame["annotator"]) == {"Ann", "Bo", "Cy"}
-    refused(frame.assign(Bo=np.roll(frame["Bo"], 1), Cy=np.roll(frame["Cy"], 2)))
+    with pytest.raises(InputError, match="Say which it is"):
+        read_votes(frame.assign(Bo=np.roll(frame["Bo"], 1), Cy=np.roll(frame["Cy"], 2)))
 
 
 def test_sparse_table_with_a_column_for_each_workers_id():
