@@ -9,7 +9,6 @@ from django.db.models import OuterRef, Q
 from annotation import world
 from annotation.limits import NAME_CHARACTERS
 from annotation.models import Account, Audience, Pair, Project, Reference
-from annotation.task.definition import LABEL_KEY_CHARACTERS
 
 FORMAT_CAPTIONS = {"csv": "CSV", "jsonl": "JSON Lines", "parquet": "Parquet"}
 RELEASE_NAME = RegexValidator(
@@ -265,14 +264,13 @@ class AskedPair(models.Model):
     model = models.ForeignKey(AskedModel, models.CASCADE, related_name="pairs", db_index=False)
     pair = models.ForeignKey(Pair, models.CASCADE, related_name="+")
     outcome = models.CharField(max_length=12, choices=Outcome)
-    label = models.CharField(max_length=LABEL_KEY_CHARACTERS, blank=True)
     text_version = models.PositiveIntegerField(help_text="The speech's, at the time.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["model", "pair"], name="asked_pair_once")]
 
     def __str__(self) -> str:
-        return self.label or self.outcome
+        return self.outcome
 
 
 class Ask(models.Model):

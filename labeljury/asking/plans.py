@@ -131,7 +131,9 @@ def _chosen_pairs(project: Project, sample: int | None, notes: list[str]) -> lis
 def _outdated_pairs(model: AskedModel) -> set[int]:
     """Those that it answered, or failed to, in words which no longer mean the same."""
     answers = ReferenceAnswer.objects.filter(reference__asked=model).exclude(former_version=None)
-    unanswered = model.pairs.filter(label="", text_version__lt=F("pair__speech__version"))
+    unanswered = model.pairs.exclude(outcome=Outcome.ANSWERED).filter(
+        text_version__lt=F("pair__speech__version")
+    )
     rows = [
         *answers.values_list("reference", "pair", "pair__speech", "former_version"),
         *unanswered.values_list("model", "pair", "pair__speech", "text_version"),

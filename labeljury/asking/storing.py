@@ -18,6 +18,9 @@ from labeljury.models import Ask, AskedModel, AskedPair, Outcome
 if TYPE_CHECKING:
     from labeljury.asking.client import Reply
 
+# By the pair's id. A pair that got no answer has none.
+Labels = dict[int, str | None]
+
 
 @dataclass(frozen=True)
 class Sent:
@@ -35,14 +38,15 @@ def store(*, ask: Ask, prompt: Prompt, sent: Sent, reply: "Reply") -> None:
         model = AskedModel.objects.get(pk=ask.model_id)
         if not set(prompt.labels) <= set(project.task.answer_keys):
             raise ConflictError("The task's labels were changed meanwhile.")
-        rows = _rows(model, prompt, sent, reply)
+        labels = _labels(prompt, sent, reply)
+        rows = _rows(model, labels, sent, reply)
         is_latest = Speech.objects.filter(pk=sent.speech.pk, version=sent.speech.version).exists()
-        _replace_answers(project, model, rows, None if is_latest else sent.speech.version)
+        _replace_answers(project, model, labels, None if is_latest else sent.speech.version)
         AskedPair.objects.bulk_create(
             rows,
             update_conflicts=True,
             unique_fields=["model", "pair"],
-            update_fields=["outcome", "label", "text_version"],
+            update_fields=["outcome", "text_version"],
         )
         ask.requests_done += 1
         Ask.objects.filter(pk=ask.pk).update(
@@ -54,38 +58,44 @@ def store(*, ask: Ask, prompt: Prompt, sent: Sent, reply: "Reply") -> None:
         )
 
 
-def _rows(model: AskedModel, prompt: Prompt, sent: Sent, reply: "Reply") -> list[AskedPair]:
-    is_readable = reply.outcome == Outcome.ANSWERED
-    labels = labels_in(reply.text if is_readable else "", prompt=prompt, items=len(sent.pairs))
-    otherwise = Outcome.NOT_A_LABEL if is_readable else reply.outcome
+def _labels(prompt: Prompt, sent: Sent, reply: "Reply") -> Labels:
+    text = reply.text if reply.outcome == Outcome.ANSWERED else ""
+    labels = labels_in(text, prompt=prompt, items=len(sent.pairs))
     undeleted = set(Pair.objects.filter(speech=sent.speech.pk).values_list("pk", flat=True))
+    return {
+        pair.pk: label
+        for pair, label in zip(sent.pairs, labels, strict=True)
+        if pair.pk in undeleted
+    }
+
+
+def _rows(model: AskedModel, labels: Labels, sent: Sent, reply: "Reply") -> list[AskedPair]:
+    otherwise = Outcome.NOT_A_LABEL if reply.outcome == Outcome.ANSWERED else reply.outcome
     return [
         AskedPair(
             model=model,
-            pair=pair,
+            pair_id=pair,
             outcome=Outcome.ANSWERED if label else otherwise,
-            label=label or "",
             text_version=sent.speech.version,
         )
-        for pair, label in zip(sent.pairs, labels, strict=True)
-        if pair.pk in undeleted
+        for pair, label in labels.items()
     ]
 
 
 def _replace_answers(
-    project: Project, model: AskedModel, rows: Sequence[AskedPair], former_version: int | None
+    project: Project, model: AskedModel, labels: Labels, former_version: int | None
 ) -> None:
     """A model is listed from its first answer on, so that a mistyped name leaves none behind."""
-    answered = [row for row in rows if row.label]
-    if answered and model.reference is None:
+    if any(labels.values()) and model.reference is None:
         name, _ = name_for(project, model=model.name, version=model.prompt_version)
         model.reference = Reference.objects.create(project=project, name=name, is_asked=True)
         model.save(update_fields=["reference"])
     if reference := model.reference:
-        reference.answers.filter(pair__in=[row.pair for row in rows]).delete()
+        reference.answers.filter(pair__in=list(labels)).delete()
         ReferenceAnswer.objects.bulk_create(
             ReferenceAnswer(
-                reference=reference, pair=row.pair, label=row.label, former_version=former_version
+                reference=reference, pair_id=pair, label=label, former_version=former_version
             )
-            for row in answered
+            for pair, label in labels.items()
+            if label
         )

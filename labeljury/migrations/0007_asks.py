@@ -143,7 +143,6 @@ class Migration(migrations.Migration):
                         max_length=12,
                     ),
                 ),
-                ("label", models.CharField(blank=True, max_length=40)),
                 (
                     "text_version",
                     models.PositiveIntegerField(help_text="The speech's, at the time."),
