@@ -10,9 +10,8 @@ from aggregation.rules.advice import Worth
 from aggregation.rules.advice.words import worth_in_words
 from aggregation.rules.votes import UNKNOWN
 from aggregation.vote_files import CodedVotes, Gold
-from aggregation.vote_files.model_labels import answers_to
+from aggregation.vote_files.model_labels import answers_to, nothing_fits
 from aggregation.vote_files.sources import listed
-from annotation.errors import InputError
 from annotation.wording import plural
 
 
@@ -29,10 +28,7 @@ def with_advisers(
         names = [name for name, model in models.items() if model.name == source]
         is_unfit = answers[names] == UNKNOWN
         if is_unfit.all(axis=None):
-            raise InputError(
-                f"{source}: none of its answers fits the votes. Give it their items, such as "
-                f"{listed(items, 3)}, and their labels, {listed(coded.labels)}."
-            )
+            raise nothing_fits(source, items, coded.labels)
         if len(strange := given[names][is_unfit].melt()["value"].dropna()):
             warn(
                 f"{source}: left out {plural(len(strange), 'answer')} with a label that no person "

@@ -9,9 +9,8 @@ import pandas as pd
 
 from aggregation.vote_files import Gold, VoteFile
 from aggregation.vote_files.answers import accepted_answers
-from aggregation.vote_files.model_labels import answers_to
+from aggregation.vote_files.model_labels import answers_to, nothing_fits
 from aggregation.vote_files.sources import listed
-from annotation.errors import InputError
 from annotation.people.addresses import IPNetwork, parse_address
 from annotation.wording import plural
 from quality.stats.coded_answers import CodedAnswers, code_answers
@@ -142,10 +141,7 @@ def _model_answers(
     if scale.is_ordered:  # Any number has a distance from the people's.
         strange = strange[np.isnan(as_numbers(pd.Index(strange)))]
     if len(strange) == len(given):
-        raise InputError(
-            f"{source}: none of its answers fits the votes. Give it their items, such as "
-            f"{listed(items, 3)}, and their labels, {listed(labels)}."
-        )
+        raise nothing_fits(source, items, labels)
     if len(unvoted := reference.labels.index.difference(items)):
         warnings.append(
             f"{source}: left out {plural(len(unvoted), 'answer')} whose item is not among the "
